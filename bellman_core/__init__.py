@@ -1,0 +1,1 @@
+"""Films of the Bellman equation, from any small MDP."""

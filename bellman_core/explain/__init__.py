@@ -1,0 +1,1 @@
+"""From a trace to what is shown: worked backups, number strings, captions. No Manim."""

@@ -1,0 +1,1 @@
+"""Draws any Manim scene and writes it out. Knows nothing of MDPs."""

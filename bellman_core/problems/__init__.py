@@ -1,0 +1,1 @@
+"""What is solved: the MDP, grids, files and Gymnasium."""

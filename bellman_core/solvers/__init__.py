@@ -1,0 +1,1 @@
+"""The backup, the trace, planning, learning and the walk."""

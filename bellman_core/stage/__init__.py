@@ -1,0 +1,1 @@
+"""The kit that scenes are built from."""
