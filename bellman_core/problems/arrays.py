@@ -63,11 +63,11 @@ def from_quantecon(
 
     A reward of -inf marks an action that its state does not have.
     """
-    given = _floats(R, "R")
+    given = as_floats(R, "R")
     feasible = ~np.isneginf(given).ravel()
     reward = finite_array(np.where(feasible, given.ravel(), 0), "R")
     if s_indices is None and a_indices is None:
-        Q = _floats(Q, "Q")
+        Q = as_floats(Q, "Q")
         if given.ndim != 2 or Q.shape != (*given.shape, len(given)) or not Q.size:
             raise BadInput(f"expected R of (S, A) and Q of (S, A, S), not {given.shape}, {Q.shape}")
         state, action = np.divmod(np.arange(given.size), given.shape[1])
@@ -86,13 +86,13 @@ def from_quantecon(
 
 def finite_array(given: Any, where: str) -> Floats:
     """A copy as floats, so that later changes to the caller's array do not reach us."""
-    array = _floats(given, where)
+    array = as_floats(given, where)
     for index in np.argwhere(~(np.abs(np.atleast_1d(array)) < limits.MAGNITUDE)):
         raise BadInput(f"{where}{index.tolist()}: not a finite number within ±1e100")
     return array
 
 
-def _floats(given: Any, where: str) -> Floats:
+def as_floats(given: Any, where: str) -> Floats:
     try:
         return np.array(given, dtype=float)
     except (TypeError, ValueError):
@@ -115,7 +115,7 @@ def _entries(matrix: Any, where: str) -> tuple[tuple[int, ...], Ints, Ints, Floa
     from scipy.sparse import coo_array, issparse
 
     if not issparse(matrix):
-        matrix = _floats(matrix, where)
+        matrix = as_floats(matrix, where)
     if matrix.ndim != 2 or 0 in matrix.shape:
         raise BadInput(f"{where}: expected a matrix, not shape {matrix.shape}")
     found = coo_array(matrix, dtype=float)

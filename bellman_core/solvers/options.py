@@ -13,7 +13,9 @@ from bellman_core.problems.mdp import Floats
 from bellman_core.problems.policy_file import load_policy, policy_from_names
 from bellman_core.problems.problem import Problem
 from bellman_core.solvers.backup import uniform_policy
+from bellman_core.solvers.learning import Learning, learn
 from bellman_core.solvers.planning import DEFAULT_TOL, checked_policy, iterate
+from bellman_core.solvers.policy_iteration import PolicyIteration, iterate_policies
 from bellman_core.solvers.trace import SWEEPING, Trace
 
 LEARNERS = ("td", "sarsa", "expected-sarsa", "q-learning")
@@ -115,10 +117,13 @@ class SolveOptions:
         return load_policy(self.policy, problem)
 
     def trace(self, problem: Problem) -> Trace:
-        algorithm, chances = self.chosen_algorithm, self.chances(problem)
-        if algorithm == "value-iteration":
-            chances = None
-        elif chances is None:
+        algorithm = self.chosen_algorithm
+        if algorithm == "policy-iteration":
+            return self.policy_iteration(problem).trace
+        if algorithm in LEARNERS:
+            return self.learning(problem).trace
+        chances = None if algorithm == "value-iteration" else self.chances(problem)
+        if chances is None and algorithm == "policy-evaluation":
             chances = uniform_policy(problem.mdp)
         return iterate(
             problem,
@@ -126,4 +131,19 @@ class SolveOptions:
             in_place=self.in_place,
             sweeps=self.sweeps,
             tol=self.tol or DEFAULT_TOL,
+        )
+
+    def policy_iteration(self, problem: Problem) -> PolicyIteration:
+        return iterate_policies(problem, self.chances(problem))
+
+    def learning(self, problem: Problem, default_algorithm: str = "q-learning") -> Learning:
+        return learn(
+            problem,
+            settings.choice(self.algorithm or default_algorithm, LEARNERS, "--algorithm"),
+            policy=self.chances(problem),
+            alpha=self.alpha,
+            epsilon=self.epsilon,
+            episodes=self.episodes,
+            runs=self.runs,
+            seed=self.seed,
         )

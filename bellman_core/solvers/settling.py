@@ -22,9 +22,10 @@ class NotSettling(BellmanError):
 
     def __init__(self, reason: str, advice: str = "use --sweeps N to see the first N sweeps"):
         super().__init__(reason, advice)
+        self.reason, self.advice = reason, advice
 
     def __str__(self) -> str:
-        return "the values do not settle: {}; {}".format(*self.args)
+        return f"the values do not settle: {self.reason}; {self.advice}"
 
 
 def still_spreading(mdp: MDP, values: Floats, chances: Floats | None) -> bool:
