@@ -14,13 +14,14 @@ from click.shell_completion import CompletionItem
 
 from bellman_core import catalogue
 from bellman_core.errors import BadInput, BellmanError
+from bellman_core.explain.report import printable
 from bellman_core.problems import settings
 from bellman_core.solvers.options import ALGORITHMS
 
 Decorated = TypeVar("Decorated", bound=Callable[..., Any])
 
 
-class Number(click.ParamType):
+class Number(click.ParamType[float]):
     """A finite number; `2/3` is one."""
 
     name = "number"
@@ -106,7 +107,8 @@ def _terminate(number: int, frame: FrameType | None) -> NoReturn:
 
 
 def _fail(message: str, code: int) -> NoReturn:
-    click.echo("Error: " + " ".join(line.strip() for line in message.splitlines()), err=True)
+    one_line = " ".join(line.strip() for line in message.splitlines())
+    click.echo(f"Error: {printable(one_line)}", err=True)
     raise click.exceptions.Exit(code)
 
 

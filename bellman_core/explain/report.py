@@ -3,6 +3,7 @@
 import csv
 import html
 import json
+import re
 import unicodedata
 from collections.abc import Iterator, Sequence
 from typing import TextIO
@@ -241,5 +242,5 @@ def write_csv(trace: Trace, out: TextIO) -> None:
 
 def _as_label(text: str) -> str:
     """A spreadsheet runs a cell that begins like a formula, unless an apostrophe leads it."""
-    is_formula = text.lstrip().startswith(("=", "+", "-", "@")) and not text[1:].isdecimal()
-    return "'" * (is_formula or text.startswith(("=", "@"))) + printable(text)
+    is_formula = re.match(r"\s*[-+=@]", text) and not re.fullmatch(r"-[0-9]+", text)
+    return "'" * bool(is_formula) + printable(text)

@@ -145,7 +145,7 @@ def _problem(
     # A row of no chance for every pair, so that one with no outcomes fails the check of its sum.
     nothing = np.zeros(len(pairs[0]))
     blanks = Transitions(*pairs, pairs[0], nothing, nothing)
-    table = Transitions(*map(np.concatenate, zip(table, blanks, strict=True)))
+    table = Transitions._make(map(np.concatenate, zip(table, blanks, strict=True)))
     gamma = settings.proportion(gamma, "gamma")
     first = None
     if isinstance(start, str):

@@ -116,11 +116,11 @@ class _Board:
 
     def _neighbour(self, states: Ints, drow: int | Ints, dcol: int) -> Ints:
         row, col = self.cell_of[states].T
-        return self.bordered[row + 1 + drow, col + 1 + dcol]
+        return np.asarray(self.bordered[row + 1 + drow, col + 1 + dcol])
 
     def _travel(self, step: Cell) -> tuple[Ints, Bools]:
         """Where the step and then the wind take each cell, and whether the step was blocked."""
-        wind = np.array(self.world.wind or (0,) * self.state_at.shape[1])
+        wind = np.array(self.world.wind or (0,) * self.world.walls.shape[1])
         push = wind[self.cell_of[self.live, 1]]
         # A step down cancels one unit of wind before either meets a wall, as in Sutton & Barto.
         cancelled = ((push > 0) & (step[0] > 0)).astype(np.int64)

@@ -61,7 +61,7 @@ def check_rectangle(rows: list[list[str]], where: str) -> None:
 
 def _fault(cell: str, row: list[str], r: int) -> str:
     shown = settings.quoted(cell)
-    if re.fullmatch(r"[-−+.#Ss0-9]*[.#Ss][-−+.#Ss0-9]*|.*(\.\.|…).*", cell):
+    if re.fullmatch(r"[-−+.#Ss0-9]*[.#Ss][-−+.#Ss0-9]*|.*(\.\.|…).*", cell[:80]):
         return f"{shown} looks like cells typed with no spaces; put a space between cells"
     if r == 0 and any(re.search(r"[^\W\d]{2}", word) for word in row):
         return f"{shown} looks like a title line; remove it, or give `title` in a TOML file"

@@ -41,10 +41,11 @@ def _argument(part: str, where: str) -> tuple[str, object]:
     if not (equals and key.isidentifier()) or key == "render_mode":
         raise BadInput(f"{where}: {part!r} is not a setting of the problem, as name=value")
     if key == "desc":
-        if not re.fullmatch(r"[SFHG]+(/[SFHG]+)*", value) or "S" not in value:
-            raise BadInput(f"{where}: desc takes rows of S, F, H and G with a start, as SFF/FHG")
+        rows = value.split("/")
+        if set(value) - set("SFHG/") or "S" not in value or len(set(map(len, rows))) > 1:
+            raise BadInput(f"{where}: desc takes equal rows of S, F, H and G, such as SFF/FHG")
         limits.check(len(value), limits.STATES, "cells", where)
-        return key, value.split("/")
+        return key, rows
     if key == "reward_schedule":
         return key, tuple(settings.number(r, f"{where}, {key}") for r in value.split(":"))
     if value.lower() in ("true", "false"):
@@ -92,11 +93,16 @@ def _mdp(env: Any, where: str) -> MDP:
     count = len(env.P)
     own_names = ACTION_NAMES.get(type(env).__name__) or tuple(map(str, range(env.action_space.n)))
     actions = COMPASS if set(own_names) == set(COMPASS) else own_names
+
+    def outcomes(s: int, a: int) -> Any:
+        listed = env.P[s][a]  # a slippery board lists the intended move between the two slips
+        return [listed[i] for i in (1, 0, 2)] if actions is COMPASS and len(listed) == 3 else listed
+
     rows = [
         (s, actions.index(own_names[a]), int(reached), chance, reward, bool(terminated))
         for s in range(count)
-        for a, outcomes in env.P[s].items()
-        for chance, reached, reward, terminated in outcomes
+        for a in range(len(env.P[s]))
+        for chance, reached, reward, terminated in outcomes(s, a)
     ]
     if any(row[3] < 0 for row in rows):
         raise BadInput(f"{where}: these arguments give a negative probability")

@@ -15,7 +15,7 @@ POLICY_ITERATION_ROUNDS = 1_000
 
 EPISODES = 100_000
 RUNS = 1_000
-LEARNING_STEPS = 1_000_000  # in one run
+LEARNING_STEPS = 10_000_000  # in one run, were every episode as long as it may be
 
 
 def check(count: int, limit: int, what: str, where: str) -> None:

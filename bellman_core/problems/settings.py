@@ -1,5 +1,6 @@
 """Numbers and choices as people write them, checked one way for files, options and Python."""
 
+import math
 import re
 from collections.abc import Collection, Iterable
 from numbers import Integral, Real
@@ -34,7 +35,6 @@ def looks_numeric(text: str) -> bool:
 
 def number(value: object, where: str) -> float:
     """A finite number, from a number or from text such as `0.5`, `−1`, `1e-3` or `2/3`."""
-    result: float | Real
     if isinstance(value, str) and (match := _NUMBER.fullmatch(value.strip().translate(_SIGNS))):
         if float(match[2] or 1) == 0:
             raise BadInput(f"{where}: {quoted(value)} divides by zero")
@@ -45,12 +45,12 @@ def number(value: object, where: str) -> float:
             "write numbers as 0.5 or 1000"
         )
     elif isinstance(value, Real) and not isinstance(value, bool):
-        result = value
+        result = math.inf if isinstance(value, int) and value.bit_length() > 999 else float(value)
     else:
         raise BadInput(f"{where}: {quoted(value)} is not a finite number")
     if not -limits.MAGNITUDE < result < limits.MAGNITUDE:
         raise BadInput(f"{where}: {quoted(value)} is not a finite number within ±1e100")
-    return float(result) + 0.0
+    return result + 0.0
 
 
 def proportion(value: object, where: str) -> float:

@@ -4,6 +4,7 @@ import csv
 import re
 import sys
 import tomllib
+import unicodedata
 from functools import cache
 from pathlib import Path
 from typing import Any, BinaryIO
@@ -44,7 +45,7 @@ def _decoded(stream: BinaryIO, where: str) -> str:
             f"{where}, line {len(lines)}, column {len(lines[-1])}: "
             "this is not UTF-8 text; save the file with the UTF-8 encoding"
         )
-    return text
+    return unicodedata.normalize("NFC", text)  # an é typed either way names one state
 
 
 def unfenced(text: str) -> str:
@@ -77,6 +78,7 @@ def _toml_hint(text: str, error: str) -> str:
         r"=\s*[-+]?\d+,\d": "write a decimal comma as a point",
         r"[=,]\s*[-+]?\d+/\d": 'put a fraction in quotes, as "2/3"',
         r"[=,]\s*[-+]?\.\d": "write .5 as 0.5",
+        r"^\s*[.S]\s": 'rows of cells go between grid = """ and """',
     }
     return next((f"; {hint}" for habit, hint in habits.items() if re.search(habit, line)), "")
 

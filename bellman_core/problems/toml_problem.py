@@ -140,6 +140,7 @@ def _table(document: Document, name: str, gamma: float, where: str) -> Problem:
         reward = settings.number(row[4], f"{at}, column 5 (reward)")
         rows.append((state, action, reached, chance, reward))
 
+    _check_spelling(rows, where)
     states = _numbered([row[0] for row in rows] + [row[2] for row in rows])
     actions = _numbered([row[1] for row in rows])
     table = [(states[s], actions[a], states[t], p, r) for s, a, t, p, r in rows]
@@ -152,6 +153,18 @@ def _table(document: Document, name: str, gamma: float, where: str) -> Problem:
     )
     positions = _positions(document.get("positions", {}), states, f"{where}, positions")
     return Problem(name, name, "", mdp, positions=positions, start=start)
+
+
+def _check_spelling(rows: list[tuple[str, str, str, float, float]], where: str) -> None:
+    """A next state with a stray capital would otherwise become a terminal, unnoticed."""
+    acting = {row[0] for row in rows}
+    spelling = {state.casefold(): state for state in acting if len(state) > 2}
+    for r, (_, _, reached, _, _) in enumerate(rows, 1):
+        if reached not in acting and (meant := spelling.get(reached.casefold())):
+            raise BadInput(
+                f"{where}, transitions, row {r}, column 3: {quoted(reached)} has no rows, "
+                f"so it would be a terminal; did you mean {quoted(meant)}?"
+            )
 
 
 def _numbered(names: list[str]) -> dict[str, int]:

@@ -31,7 +31,7 @@ class Dice:
     def roll(self, groups: Ints, luck: Floats) -> Ints:
         """`luck` is uniform on [0, 1)."""
         mark = self._floor[groups] + luck * self._span[groups]
-        return np.searchsorted(self._edges, mark, side="right") - 1
+        return np.asarray(np.searchsorted(self._edges, mark, side="right") - 1)
 
 
 class Nudge(NamedTuple):
@@ -103,7 +103,7 @@ class ActionLearner:
         return np.where(self.mdp.is_terminal, self.mdp.terminal_value, worth)
 
     def q(self, run: int) -> Floats:
-        return self._table[run, self.mdp.pair_state, self._slot]
+        return np.asarray(self._table[run, self.mdp.pair_state, self._slot])
 
     def _worth(self, q: Floats, states: Ints | slice) -> Floats:
         """The max for Q-learning; for the others, the mean under the policy that they follow."""

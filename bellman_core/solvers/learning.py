@@ -5,13 +5,11 @@ R runs advance together, a step at a time, each at its own point in its own E ep
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from bellman_core.errors import BadInput
 from bellman_core.problems import limits
 from bellman_core.problems.mdp import MDP, Bools, Floats, Ints, Transitions, build_mdp
 from bellman_core.problems.problem import Problem
@@ -79,6 +77,8 @@ def learn(
     episodes, runs = episodes or (100 if is_td else 500), runs or 30
     policy = (uniform_policy(mdp) if policy is None else policy) if is_td else None
     starts = start_chances(problem)
+    max_steps = int(np.clip(10 * len(starts), 100, 2_000))
+    limits.check(episodes, limits.LEARNING_STEPS // max_steps, "episodes", "--episodes")
     table_size = len(starts) * (int(np.diff(mdp.pair_start).max()) + 1)
     held = 2 * (episodes + runs) * table_size + 3 * runs * episodes
     limits.check(held, limits.RECORDED_NUMBERS, "recorded numbers", "--episodes and --runs")
@@ -93,7 +93,6 @@ def learn(
     )
     visited = reachable(mdp, starts > 0, None if policy is None else policy > 0) & ~mdp.is_terminal
     record = _Record(learner, runs, episodes, exact, starts, visited)
-    max_steps = int(np.clip(10 * len(starts), 100, 10_000))
     _play(learner, record, max_steps, _luck(seed or 0, runs))
 
     values = np.array(record.values)
@@ -206,7 +205,7 @@ def _play(learner: Learner, record: _Record, max_steps: int, luck: Iterator[Floa
     runs = np.arange(count)  # those with episodes left; the arrays below follow it
     pairs = first_pairs(runs, *next(luck)[:2])
     steps, gained = np.zeros(count), np.zeros(count)
-    for draws in islice(luck, limits.LEARNING_STEPS):
+    for draws in luck:
         for_world, for_action, for_start = draws[:, runs]
         outcome = world.roll(pairs, for_world)
         reward, reached = mdp.reward[outcome], mdp.next_state[outcome]
@@ -225,7 +224,3 @@ def _play(learner: Learner, record: _Record, max_steps: int, luck: Iterator[Floa
             if not left.any():
                 return
             runs, pairs, steps, gained = runs[left], pairs[left], steps[left], gained[left]
-    raise BadInput(
-        f"--episodes: {episodes:,} take over the limit of {limits.LEARNING_STEPS:,} steps in a run; "
-        f"{record.finished.min():,} fit"
-    )

@@ -12,6 +12,7 @@ from bellman_core.problems import limits
 from bellman_core.problems.mdp import MDP, Bools, Floats
 from bellman_core.problems.problem import Problem
 from bellman_core.solvers.backup import (
+    NOISE,
     action_values,
     per_state,
     state_values,
@@ -54,7 +55,9 @@ def iterate_policies(problem: Problem, policy: Floats | None = None) -> PolicyIt
     most = min(limits.POLICY_ITERATION_ROUNDS, limits.RECORDED_NUMBERS // (len(given) + 1))
     while not rounds or rounds[-1].flipped.any():
         if len(rounds) == most:
-            raise NotSettling(f"the policy still changes after {most:,} rounds", "use sweeps")
+            raise NotSettling(
+                f"the policy still changes after {most:,} rounds", "use value iteration"
+            )
         values = evaluate(mdp, policy)
         improved = _improved(mdp, policy, values)
         rounds.append(Round(policy, values, improved, _any(mdp, improved != policy)))
@@ -74,7 +77,7 @@ def evaluate(mdp: MDP, chances: Floats) -> Floats:
     idle = steps_to(mdp, paid != 0, used) < 0  # worth exactly 0, whether or not play ends
     if mdp.gamma == 1:
         for s in np.flatnonzero(steps_to(mdp, idle | mdp.is_terminal, used) < 0):
-            raise _endless(mdp, s)
+            raise _endless(mdp.states[s])
     state = mdp.pair_state[mdp.outcome_pair]
     weight = mdp.gamma * chances[mdp.outcome_pair] * mdp.probability * ~idle[state]
     onward = csc_array((weight, (state, mdp.next_state)), shape=(count, count))
@@ -82,12 +85,12 @@ def evaluate(mdp: MDP, chances: Floats) -> Floats:
     # The diagonal dominates, so no pivoting is needed; without it tiny values keep their digits.
     factors = splu(eye_array(count, format="csc") - onward, diag_pivot_thresh=0)
     values: Floats = factors.solve(paid)
-    values[np.abs(values) <= SOLVE_NOISE * 1e-2 * factors.solve(np.abs(paid))] = 0
+    values[np.abs(values) <= NOISE * factors.solve(np.abs(paid))] = 0
     return np.where(mdp.is_terminal, mdp.terminal_value, values)
 
 
-def _endless(mdp: MDP, s: int) -> NotSettling:
-    reason = f"play from state {mdp.states[s]} never ends, so at gamma 1 it has no value"
+def _endless(state: str) -> NotSettling:
+    reason = f"play from state {state} never ends, so at gamma 1 it has no value"
     return NotSettling(reason, ADVICE)
 
 
@@ -113,7 +116,7 @@ def _redirected(mdp: MDP, policy: Floats) -> Floats:
     resting = _resting_pairs(mdp, stuck)
     steps = steps_to(mdp, ~stuck | _any(mdp, resting))
     for s in np.flatnonzero(steps < 0):
-        raise _endless(mdp, s)
+        raise _endless(mdp.states[s])
     # The action likeliest to get nearer: one that only might would take too long to evaluate.
     nearer = steps[mdp.next_state] < steps[mdp.pair_state[mdp.outcome_pair]]
     progress = mdp.expect(nearer.astype(float)) + resting

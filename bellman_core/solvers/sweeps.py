@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from bellman_core.problems.mdp import MDP, Floats, Ints
-from bellman_core.solvers.backup import action_values, denoised, per_state, state_values
+from bellman_core.solvers.backup import NOISE, action_values, denoised, per_state, state_values
 from bellman_core.solvers.reach import spans
 
 SPARSE_FROM = 10_000  # outcomes; below this, importing scipy costs more than it saves
@@ -52,7 +52,7 @@ def _sparse(mdp: MDP, chances: Floats | None) -> Callable[[Floats], Floats]:
     places = row.astype(np.int32), mdp.next_state.astype(np.int32)
     matrix = csr_array((weight, places), shape=(len(constant), count))
     # Only a reward can be told to have cancelled here without a second product.
-    paid = per_state(mdp, np.maximum, np.abs(reward)) * 1e-12
+    paid = per_state(mdp, np.maximum, np.abs(reward)) * NOISE
     cancels = bool(paid.any()) and _has_both_signs(mdp)
 
     def run(v: Floats) -> Floats:
