@@ -1,0 +1,84 @@
+"""A key to a problem's picture and rules, for a scene's first beat."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from manim import Group, Mobject
+
+from bellman_core.explain.numbers import trimmed
+from bellman_core.explain.sums import Piece
+from bellman_core.stage import outlines
+from bellman_core.stage.frame import Box, point
+from bellman_core.stage.shapes import Arrow, Shape
+from bellman_core.stage.text import SMALL, row, text
+from bellman_core.stage.view import View
+
+_ICON = Box.around(point(0, 0), 0.56, 0.56)
+_PITCH = 0.85
+_COLUMN = 6.2
+
+
+def legend(view: View, box: Box) -> list[Group]:
+    """A line for each thing that needs explaining, in as many columns as `box` needs."""
+    entries = list(_entries(view))
+    columns = box.columns(max(1, int(box.width / _COLUMN)))
+    rows = -(-len(entries) // len(columns))
+    pitch = min(_PITCH, box.height / rows)
+    labels = [row(pieces, 0.4 if columns[0].width > 6 else SMALL) for _, pieces in entries]
+    width = 0.85 + max(label.advance for label in labels)
+    lines = []
+    for i, ((icon, _), label) in enumerate(zip(entries, labels, strict=True)):
+        left, y = columns[i // rows].x - width / 2, box.y + pitch * ((rows - 1) / 2 - i % rows)
+        icon.shift(point(left + _ICON.right, y))
+        lines.append(Group(icon, label.on(point(left + 0.85, y), "left")))
+    return lines
+
+
+def _entries(view: View) -> Iterator[tuple[Mobject, list[Piece]]]:
+    problem = view.problem
+    mdp, grid = problem.mdp, problem.grid
+    if grid is not None:
+        if problem.start is not None:
+            yield _start(view), [Piece("the start")]
+        if mdp.is_terminal.any():
+            inner = Shape(outlines.rectangle(_ICON.grown(-0.08), 0.04), stroke="ink", width=1.8)
+            yield Group(_tile(), inner), [Piece("a terminal: the game ends")]
+        if (grid.state_at < 0).any():
+            hatching = outlines.joined(
+                [outlines.rectangle(_ICON, 0.07), outlines.hatching(_ICON, 0.2)]
+            )
+            yield (
+                Shape(hatching, stroke="line", width=1.4),
+                [Piece("a wall: bump it and stay put")],
+            )
+        pay = Piece(f"r = {trimmed(problem.step_reward)}", "reward")
+        yield _arrows("ink", *grid.steps), [Piece("a step pays "), pay]
+        if problem.slip:
+            chance = Piece(trimmed(problem.slip, 3), "chance")
+            yield _arrows("chance", (-1, 0), (1, 0)), [Piece("chance to slip sideways: "), chance]
+        if grid.jumps:
+            yield (
+                _arrows("reward", (0, 1)),
+                [Piece("a jump, with its own "), Piece("reward", "reward")],
+            )
+        if any(grid.wind):
+            yield _arrows("muted", (-1, 0)), [Piece("wind pushes you, in cells")]
+    discount = Piece(trimmed(mdp.gamma, 8), "discount")
+    yield text("γ", 0.5, "discount").on(point(0, 0.08)), [Piece("a step later counts × "), discount]
+
+
+def _tile() -> Shape:
+    return Shape(outlines.rectangle(_ICON, 0.07), fill="zero", stroke="line", width=1)
+
+
+def _start(view: View) -> Group:
+    if view.letters_start:
+        return Group(_tile(), text("S", 0.4).on(point(0, 0)))
+    return Group(_tile(), Shape(outlines.folded_corner(_ICON.grown(-0.03), 0.24), fill="ink"))
+
+
+def _arrows(colour: str, *steps: tuple[int, int]) -> Group:
+    headings = [point(right, -down) for down, right in steps if down or right]
+    tips = [0.3 * heading / np.linalg.norm(heading) for heading in headings]
+    tail = -1 if len(tips) == 1 else 0
+    return Group(*(Arrow([tail * tip, tip], colour, width=2.5, head=0.12) for tip in tips))

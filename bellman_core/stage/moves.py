@@ -1,0 +1,58 @@
+"""Pieces of choreography that several scenes share."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+import numpy as np
+from manim import Group
+
+from bellman_core.stage import outlines
+from bellman_core.stage.frame import Layer
+from bellman_core.stage.motion import Motion, along, appear, arrive, linear, smooth, within
+from bellman_core.stage.shapes import Shape, set_presence
+from bellman_core.stage.view import View
+from bellman_core.stage.working import Line
+
+
+def fill_in(line: Line, view: View) -> list[Motion]:
+    """A line of working appears; the value it reads flies in from its tile; then the result."""
+    motions = [appear(line.title).during(0, 0.3)]
+    for part in line.working.parts:
+        if part.key == "value" and line.entry.source is not None:
+            motions.append(arrive(part, view.spot(line.entry.source)).during(0.05, 0.8))
+        else:
+            motions.append(appear(part).during(0.2, 0.5))
+    return [*motions, appear(line.sign).during(0.7, 1), appear(line.result).during(0.7, 1)]
+
+
+def walk_along(view: View, states: Sequence[int]) -> Motion:
+    """A walker steps through `states`, leaving an arrow for each step and an outline at the end."""
+    steps = [(a, b) for a, b in pairwise(states) if a != b]
+    links = [view.link(a, b) for a, b in steps]
+    size = view.spot(states[0]).height
+    dot = outlines.circle(np.zeros(3), float(np.clip(0.13 * size, 0.05, 0.2)))
+    walker = Shape(fill="ink", stroke="background", width=3, layer=Layer.FLYING)
+    rim = view.highlight([states[0]])
+    rim.stroke_width *= 0.7
+    visited = [states[0], *(b for _, b in steps)]
+    stops = np.array([view.center_of(s) for s in (*visited, states[-1])])
+    drawn = [0.0] * len(links)
+    for link in links:
+        link.reach(0)
+    set_presence(rim, 0)
+
+    def step(t: float) -> None:
+        done, rest = divmod(within(t, 0.08, 0.92) * len(links), 1)
+        travelled = done + (smooth(rest) if len(links) <= 16 else rest)
+        walker.points = dot + along(stops, travelled / (len(stops) - 1))
+        walker.set_presence(within(t, 0, 0.08) * (1 - within(t, 0.9, 1)))
+        for i, link in enumerate(links):
+            if (share := within(travelled, i, i + 1)) != drawn[i]:
+                drawn[i] = share
+                link.reach(share)
+        # Between small cells the arrows are stubs, so the whole path keeps its outlines.
+        passed = visited[: 1 + round(travelled)]
+        rim.points = view.rims(passed if 0.3 < size < 1.2 else passed[-1:])
+        rim.set_presence(within(t, 0, 0.08))
+
+    return Motion(Group(*links, rim, walker), step, ease=linear)

@@ -1,0 +1,93 @@
+"""Chooses the picture that fits a problem, and shares out the frame round it."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from bellman_core.errors import BadInput
+from bellman_core.explain.direction import Direction
+from bellman_core.explain.display import Format, Scale, occupied
+from bellman_core.explain.numbers import signed
+from bellman_core.problems.mdp import Floats
+from bellman_core.problems.problem import Problem
+from bellman_core.stage.board import Board, number_room
+from bellman_core.stage.equation import Equation
+from bellman_core.stage.frame import CONTENT, Box
+from bellman_core.stage.grid_view import Cells
+from bellman_core.stage.heat_map import HeatMap
+from bellman_core.stage.text import SMALL, width_of
+from bellman_core.stage.view import View
+
+STRETCHES = (1, 1.2, 1.45)
+
+
+def view_of(
+    problem: Problem, seen: Floats, box: Box, direction: Direction, scale: Scale | None = None
+) -> View:
+    """A picture inside `box`, with room for every row of values in `seen`, showing the first."""
+    seen = np.atleast_2d(seen)
+    scale = scale or Scale.of((problem, seen))
+    written = occupied(problem) & ~problem.mdp.is_terminal
+    say = Format.of(seen[:, written], direction.digits)
+    if problem.grid is None:
+        raise BadInput("this scene needs a grid")
+    view = _board(problem, seen[:, written], box, scale, say) or HeatMap(
+        problem, box, scale, say, seen
+    )
+    view.set_values(seen[0])
+    return view
+
+
+def _board(problem: Problem, seen: Floats, box: Box, scale: Scale, say: Format) -> View | None:
+    """The squarest tiles that keep the most decimals; None if numbers do not fit."""
+    assert problem.grid is not None
+    choices = []
+    for stretch in STRETCHES:
+        cells = Cells(problem.grid, box, stretch)
+        if (room := number_room(cells)) <= 0:
+            return None
+        if fit := say.narrowed(seen, lambda words: width_of(words, SMALL) <= room):
+            choices.append((fit, cells))
+    if not choices:
+        return None
+    jumps = [jump.reward for jump in problem.grid.jumps.values() if jump.on == "enter"]
+    payoffs = [*problem.grid.terminal_number[problem.mdp.is_terminal], *jumps]
+    widest = max((width_of(signed(payoff), SMALL) for payoff in payoffs), default=0)
+    fit, cells = max(
+        choices, key=lambda c: (c[0].decimals, c[1].width >= widest + 0.2, not c[0].bare_point)
+    )
+    return Board(problem, cells, scale, fit, seen)
+
+
+@dataclass(frozen=True)
+class Layout:
+    """Room for a problem's picture, an equation, and the working."""
+
+    view: Box
+    equation: Box
+    work: Box
+
+    @staticmethod
+    def of(problem: Problem) -> "Layout":
+        """The picture at the left; or, if that gives larger cells, across the top."""
+        grid = problem.grid
+        left = CONTENT.cut_left(7.05 if grid is not None and grid.cols > 6 else 6.4)[0]
+        if grid is not None:
+            top, below = CONTENT.cut_top(3.05, gap=0.2)
+            beside, above = Cells(grid, left, STRETCHES[-1]), Cells(grid, top, STRETCHES[-1])
+            if _roominess(above) > 1.1 * _roominess(beside):
+                return Layout(top, *below.cut_left(6.1, gap=0.3))
+            if grid.cols <= 3 and grid.rows >= grid.cols:
+                left = left.cut_left(5.7)[0]
+        panel = CONTENT.trimmed(left=left.width + 0.3)
+        return Layout(left, *panel.cut_top(Equation.height_for(problem), gap=0.05))
+
+    @property
+    def panel(self) -> Box:
+        """The equation's room and the working's, as one."""
+        return Box(self.equation.left, self.work.bottom, self.work.right, self.equation.top)
+
+
+def _roominess(cells: Cells) -> float:
+    """A cell's size for holding a number; past a point, more is no better."""
+    return min(cells.height, cells.width / 1.3, 0.9)
