@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 
 from bellman_core.errors import BadInput
 from bellman_core.explain import report
+from bellman_core.problems import settings
 from bellman_core.problems.arrays import as_floats, finite_array
 from bellman_core.problems.problem import Problem
 from bellman_core.solvers.backup import action_values, state_values
@@ -53,13 +54,18 @@ def solve(
 
 
 def from_values(
-    grid: str | Path | Problem, values: ArrayLike, *, policy: Any = None, in_place: bool = False
+    grid: str | Path | Problem,
+    values: ArrayLike,
+    *,
+    policy: Any = None,
+    in_place: bool = False,
+    tol: float = DEFAULT_TOL,
 ) -> Solution:
     """A trace of your own solver: `values[k]` follows sweep k, and `values[0]` is the start.
 
     Each is a value for every state in order or, for a grid, an array in the board's shape with
     anything in the walls. Give `policy` if your solver evaluates one, and `in_place` if it reads
-    new values within a sweep.
+    new values within a sweep. It has converged if the Bellman equation holds to within `tol`.
     """
     options = SolveOptions(grid, policy=policy, in_place=in_place)
     problem = options.problem()
@@ -75,5 +81,6 @@ def from_values(
     # A solver with a fault can stop changing too: converged means that the equation holds.
     changes, last = largest_changes(table), table[-1]
     error = np.abs(state_values(mdp, action_values(mdp, last), chances) - last).max()
-    converged = len(changes) > 0 and max(error, changes[-1]) <= DEFAULT_TOL * mdp.reward_size
+    threshold = settings.positive(tol, "tol") * mdp.reward_size
+    converged = len(changes) > 0 and max(error, changes[-1]) <= threshold
     return Solution(problem, "own", table, changes, bool(converged), chances, in_place)
