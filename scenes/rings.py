@@ -29,7 +29,6 @@ from bellman_core.stage.motion import (
 from bellman_core.stage.moves import fill_in, walk_along
 from bellman_core.stage.shapes import Arrow
 from bellman_core.stage.sweep_panel import SweepPanel
-from bellman_core.stage.text import text
 from bellman_core.stage.views import Layout, view_of
 from bellman_core.stage.working import Working, lines_that_fit
 
@@ -46,7 +45,7 @@ class Rings(Lesson):
 
         with self.beat("world", self.remarks.world()):
             self.play(self.view.reveal(), run_time=1.2)
-            self.leftovers = [*legend(self.view, self.layout.panel)]
+            self.leftovers: list[Mobject] = [*legend(self.view, self.layout.panel)]
             self.play(staggered(map(appear, self.leftovers), 0.3), run_time=1.6)
 
         for sweep in slow:
@@ -68,14 +67,16 @@ class Rings(Lesson):
                 "--algorithm: rings shows sweeps; try --scene policy-iteration or learning"
             )
         trace = self.trace = self.solve()
-        self.spread, self.layout = Spread(trace), Layout.of(trace.problem)
+        self.spread, self.layout = (
+            Spread(trace),
+            Layout.of(trace.problem, averaged=trace.policy is not None),
+        )
         self.view = view_of(trace.problem, trace.values, self.layout.view, self.direction)
         self.remarks = Commentary(trace, self.spread, self.view.say, self.view.noun)
         self.description = self.remarks.description()
         self.panel = SweepPanel(trace, self.view, self.layout.work, self.direction)
         self.equation: Equation | None = None
         self.ring = self.view.highlight([])
-        self.leftovers: list[Mobject] = []
         self.head(self.title_at(0), trace.problem)
 
     def introduce_the_update(self, sweep: int, state: int | None) -> None:
@@ -111,7 +112,7 @@ class Rings(Lesson):
             frames = Group(*(line.frame() for line in best))
             losers = [line for line in table.lines if line not in best and trace.policy is None]
             self.play(appear(frames), [fade(line, 0.45) for line in losers], run_time=0.6)
-            answer = text(worked.result, best[0].result.size).at(*best[0].result.origin[:2], "left")
+            answer = best[0].result.twin()
             settled = np.where(np.arange(len(operands)) == state, trace.values[sweep], operands)
             self.play(
                 send(answer, view.center_of(state)),
@@ -265,6 +266,7 @@ class Rings(Lesson):
             self.play(
                 walk_along(self.view, walk.states),
                 self.view.to_arrows(unwalked).during(0, 0.15),
+                self.view.dim_arrows().during(0, 0.15),
                 run_time=min(5, 1 + 0.55 * len(walk.pairs)),
             )
 

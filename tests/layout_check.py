@@ -167,10 +167,11 @@ def _untrue(view, shown, evidence):
         return []
     states = list(shown)
     read = [parsed(shown[s].replace("≈", "")) for s in states]
-    slack = np.array([
-        0.5 * 10.0 ** (-view.say.decimals if shown[s] == "≈0" else n.as_tuple().exponent) * (shown[s] != "0")
+    last_digit = [
+        -view.say.decimals if shown[s] == "≈0" else n.as_tuple().exponent
         for s, n in zip(states, read, strict=True)
-    ])  # fmt: skip
+    ]
+    slack = 0.5 * 10.0 ** np.array(last_digit) * [shown[s] != "0" for s in states]
     for rows in evidence:
         if rows.shape[1] == len(view.values):
             agrees = np.abs(rows[:, states] - np.array(read, float)) <= slack * (1 + 1e-6)

@@ -8,7 +8,7 @@ from bellman_core.explain.captions import shortened
 from bellman_core.explain.display import Format
 from bellman_core.explain.numbers import trimmed
 from bellman_core.explain.sums import Sum, lookahead, number, total
-from bellman_core.problems.mdp import Floats
+from bellman_core.problems.mdp import Floats, Outcome
 from bellman_core.problems.problem import Problem
 from bellman_core.solvers.backup import action_values, best_pairs
 
@@ -47,7 +47,7 @@ class WorkedBackup:
     @property
     def result(self) -> str:
         q = self.q[self.pairs]
-        return self.say(q.max() if self.policy is None else q @ self.policy[self.pairs])
+        return self.say(q.max() if self.policy is None else float(q @ self.policy[self.pairs]))
 
     @property
     def is_random(self) -> bool:
@@ -95,7 +95,7 @@ class WorkedBackup:
         sign = shares.sign_for(everything.result)
         return [*entries, Entry(everything.name, None, everything.result, is_best=True, sign=sign)]
 
-    def _by_chance(self, pair: int) -> list[tuple[float, int, float]]:
+    def _by_chance(self, pair: int) -> list[Outcome]:
         return sorted(self.problem.mdp.outcomes(pair), key=lambda outcome: -outcome.probability)
 
     def _shares(self, pair: int) -> list[float]:

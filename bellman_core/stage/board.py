@@ -18,7 +18,7 @@ from bellman_core.stage.theme import Colour, ramp
 
 def number_room(cells: Cells) -> float:
     """The width left for a number between a tile's arrows; none, if the tile is too low."""
-    taken = cells.gap + 2.3 * cells.arrow
+    taken = 2 * cells.arrow_inset + 2.2 * cells.arrow
     return cells.width - taken if cells.height - taken >= DIGIT_HEIGHT * SMALL else 0
 
 
@@ -41,9 +41,9 @@ class Board(GridView):
         self._colours = np.zeros((len(self.centers), 3))
         self.tiles: list[Shape] = []
         self._cells: dict[tuple[int, int], Group] = {}
-        for (r, c), state in np.ndenumerate(self.grid.state_at):
+        for (r, c), is_wall in np.ndenumerate(self.grid.state_at < 0):
             center = cells.centers(np.array([r, c]))
-            self._cells[r, c] = self._wall(center) if state < 0 else Group()
+            self._cells[r, c] = self._wall(center) if is_wall else Group()
         for state, (r, c) in enumerate(self.grid.cell_of):
             self._furnish(state, self._cells[r, c])
         self.add(*self._cells.values())

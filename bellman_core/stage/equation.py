@@ -9,8 +9,8 @@ from bellman_core.stage.motion import Motion, relabel
 from bellman_core.stage.text import SMALL, Label, Part, maths, text
 
 _TERMINAL_NOTES = {
-    "exit": "terminals get their numbers in sweep 1",
-    "entry": "terminals are worth 0; entering pays",
+    "exit": "terminals are filled in sweep 1",
+    "entry": "terminals: worth 0, paid on entry",
 }
 
 
@@ -40,10 +40,11 @@ class Equation(Group):
         self, problem: Problem, box: Box, *, averaged: bool = False, sweep: int | None = None,
         last_sweep: int = 1, in_place: bool = False,
     ) -> None:  # fmt: skip
+        self._is_plain = problem.mdp.deterministic and not averaged
         self._problem, self._box, self._averaged, self._in_place = problem, box, averaged, in_place
         halves = self._halves(None if sweep is None else last_sweep)
         one_line = box.width / maths(" ".join(halves), 1).advance
-        self._split = one_line < 0.38
+        self._split = one_line < SMALL
         widest = max(maths(half, 1).advance for half in halves)
         self._size = (
             max(SMALL, min(0.42, box.width / widest)) if self._split else min(0.52, one_line)
@@ -55,8 +56,10 @@ class Equation(Group):
         super().__init__(*self.lines, *self.notes)
 
     @staticmethod
-    def height_for(problem: Problem) -> float:
-        return (1.4 if problem.mdp.deterministic else 1.8) + 0.4 * (problem.terminal != "held")
+    def height_for(problem: Problem, averaged: bool) -> float:
+        return (1.3 if problem.mdp.deterministic and not averaged else 1.75) + 0.4 * (
+            problem.terminal != "held"
+        )
 
     def _halves(self, sweep: int | None) -> tuple[str, str]:
         if sweep is None:
@@ -69,11 +72,14 @@ class Equation(Group):
         box, middle = self._box, (self._box.top + self._floor) / 2
         if not self._split:
             return [maths(f"{weighing} {weighed}", self._size).at(box.x, middle)]
+        if self._is_plain:  # the max stays with its bracket
+            weighing, choice = weighing.split(" = ")
+            weighing, weighed = f"{weighing} =", f"{choice} {weighed}"
         first, second = maths(weighing, self._size), maths(weighed, self._size)
         half = min(box.width, max(first.advance, second.advance) + 0.8) / 2
         return [
-            first.at(box.x - half, middle + 0.36, "left"),
-            second.at(box.x + half, middle - 0.66, "right"),
+            first.at(box.x - half, middle + (0.25 if self._is_plain else 0.36), "left"),
+            second.at(box.x + half, middle - (0.3 if self._is_plain else 0.66), "right"),
         ]
 
     def part(self, key: str) -> Part:

@@ -30,6 +30,7 @@ class Cells:
         self.box = Box.around(box.center, grid.cols * self.width, grid.rows * self.height)
         self.gap = min(0.1, 0.06 * self.height)
         self.arrow = float(np.clip(0.1 * self.height, min(0.08, 0.3 * self.height), 0.17))
+        self.arrow_inset = max(0.004, 1.1 * (self.arrow - 0.08))  # from the cell's edge to the tip
 
     def centers(self, cells: Ints) -> Floats:
         rows, cols = np.moveaxis(np.asarray(cells) + 0.5, -1, 0)
@@ -64,8 +65,10 @@ class GridView(View):
         mdp, length = self.problem.mdp, self.cells.arrow
         down, right = np.array(self.grid.steps)[mdp.pair_action[pairs]].T
         heading = np.stack([right, -down, 0 * down], axis=1)
-        stays = ~heading.any(axis=1)
-        tile = self.cells.tile(point(0, 0)).grown(-max(0.008, 0.55 * (length - 0.08)))
+        stays = (down == 0) & (right == 0)
+        tile = Box.around(point(0, 0), self.cells.width, self.cells.height).grown(
+            -self.cells.arrow_inset
+        )
         reach = np.where(stays[:, None], (0.72, -0.72, 0), heading) * (tile.right, tile.top, 0)
         tips = self.centers[mdp.pair_state[pairs]] + reach
         dots = [outlines.circle(tip, 0.45 * length) for tip in tips[stays]]

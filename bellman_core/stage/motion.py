@@ -46,8 +46,8 @@ class Motion(Animation):
         ease: Callable[[float], float] = smooth,
         leaving: bool = False,
     ) -> None:
-        super().__init__(mobject, rate_func=ease)  # type: ignore[arg-type]
-        self._step, self._leaving = step, leaving
+        super().__init__(mobject, rate_func=ease)
+        self._step, self._leaver = step, mobject if leaving else None
         self.window = (0.0, 1.0)
         self._progress = -1.0
 
@@ -71,8 +71,8 @@ class Motion(Animation):
 
     def clean_up_from_scene(self, scene: Scene) -> None:
         # Removing a member of a group would make Manim break the group up.
-        if self._leaving and self.mobject in scene.mobjects:
-            scene.remove(self.mobject)
+        if self._leaver is not None and self._leaver in scene.mobjects:
+            scene.remove(self._leaver)
 
 
 def during(start: float, end: float, motions: Iterable[Motion]) -> list[Motion]:

@@ -66,6 +66,12 @@ class Label(VGroup):
         """Place it with the middle of its digits level with `where`."""
         return self.at(where[0], where[1] - DIGIT_HEIGHT * self.size / 2, align)
 
+    def twin(self) -> "Label":
+        """A copy in the same place, to fly. Far cheaper than Manim's `copy`."""
+        other = text("")
+        other.rewrite(self)
+        return other
+
     def part(self, key: str) -> Part:
         """The first part with this key; a part's key is its role unless it was given one."""
         return next(part for part in self.parts if part.key == key)

@@ -10,7 +10,7 @@ from bellman_core.problems.mdp import Bools, Floats, Ints
 from bellman_core.problems.problem import Problem
 from bellman_core.stage import outlines
 from bellman_core.stage.frame import Box, Layer, Point
-from bellman_core.stage.motion import Motion, appear, linear, smooth
+from bellman_core.stage.motion import Motion, appear, fade, linear, smooth
 from bellman_core.stage.shapes import Arrow, Shape
 from bellman_core.stage.text import SMALL, Label, text
 from bellman_core.stage.theme import Colour
@@ -138,6 +138,9 @@ class View(Group):
             self._going.set_presence(1 - t)
 
         return Motion(self, step, ease=smooth)
+
+    def dim_arrows(self) -> Motion:
+        return fade(self._kept, 0.55)
 
     def stress_arrows(self) -> Motion:
         """Every arrow swells and settles."""

@@ -38,6 +38,11 @@ def view_of(
     return view
 
 
+def _needed(words: str) -> float:
+    # A leading zero is the first thing to go where the arrows would touch it.
+    return width_of(words, SMALL) + 0.08 * ("0." in words[:3])
+
+
 def _board(problem: Problem, seen: Floats, box: Box, scale: Scale, say: Format) -> View | None:
     """The squarest tiles that keep the most decimals; None if numbers do not fit."""
     assert problem.grid is not None
@@ -46,7 +51,7 @@ def _board(problem: Problem, seen: Floats, box: Box, scale: Scale, say: Format) 
         cells = Cells(problem.grid, box, stretch)
         if (room := number_room(cells)) <= 0:
             return None
-        if fit := say.narrowed(seen, lambda words: width_of(words, SMALL) <= room):
+        if fit := say.narrowed(seen, lambda words: _needed(words) <= room):
             choices.append((fit, cells))
     if not choices:
         return None
@@ -68,10 +73,10 @@ class Layout:
     work: Box
 
     @staticmethod
-    def of(problem: Problem) -> "Layout":
+    def of(problem: Problem, *, averaged: bool = False) -> "Layout":
         """The picture at the left; or, if that gives larger cells, across the top."""
         grid = problem.grid
-        left = CONTENT.cut_left(7.05 if grid is not None and grid.cols > 6 else 6.4)[0]
+        left = CONTENT.cut_left(float(np.clip(0.88 * grid.cols, 6.4, 7.3)) if grid else 6.4)[0]
         if grid is not None:
             top, below = CONTENT.cut_top(3.05, gap=0.2)
             beside, above = Cells(grid, left, STRETCHES[-1]), Cells(grid, top, STRETCHES[-1])
@@ -79,8 +84,8 @@ class Layout:
                 return Layout(top, *below.cut_left(6.1, gap=0.3))
             if grid.cols <= 3 and grid.rows >= grid.cols:
                 left = left.cut_left(5.7)[0]
-        panel = CONTENT.trimmed(left=left.width + 0.3)
-        return Layout(left, *panel.cut_top(Equation.height_for(problem), gap=0.05))
+        panel = CONTENT.trimmed(left=left.width + 0.25)
+        return Layout(left, *panel.cut_top(Equation.height_for(problem, averaged), gap=0.15))
 
     @property
     def panel(self) -> Box:
