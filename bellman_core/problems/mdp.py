@@ -111,6 +111,11 @@ class MDP:
         """The largest reward or terminal value, sign aside: the problem's natural unit."""
         return float(max(np.abs(self.reward).max(initial=0), np.abs(self.terminal_value).max()))
 
+    @property
+    def has_gains_and_losses(self) -> bool:
+        numbers = np.concatenate([self.reward, self.terminal_value])
+        return bool(numbers.min() < 0 < numbers.max())
+
     def expect(self, per_outcome: Floats) -> Floats:
         """[O] -> [P]: the average over each pair's outcomes."""
         return np.add.reduceat(self.probability * per_outcome, self.outcome_start[:-1])

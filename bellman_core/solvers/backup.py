@@ -38,6 +38,11 @@ def per_state(mdp: MDP, combine: np.ufunc, per_pair: Floats) -> Floats:
     return result
 
 
+def any_pair(mdp: MDP, chosen: Bools) -> Bools:
+    """[P] -> [S]: the states with at least one `chosen` pair."""
+    return np.bincount(mdp.pair_state[chosen], minlength=len(mdp.states)) > 0
+
+
 def state_values(mdp: MDP, q: Floats, chances: Floats | None = None) -> Floats:
     """[S] v from q: the max, or the average under `chances`. Terminals keep their own value."""
     if chances is None:

@@ -10,7 +10,7 @@ from bellman_core.problems.mdp import MDP, SUM_TOLERANCE, Floats
 from bellman_core.problems.problem import Problem
 from bellman_core.solvers import sweeps as sweep_kinds
 from bellman_core.solvers.backup import per_state
-from bellman_core.solvers.settling import NotSettling, check_progress, still_spreading
+from bellman_core.solvers.settling import NotSettling, check_earned, check_progress, still_spreading
 from bellman_core.solvers.trace import Trace
 
 __all__ = ["DEFAULT_TOL", "NotSettling", "checked_policy", "iterate", "starting_values"]
@@ -62,6 +62,8 @@ def iterate(
                 break
     if sweeps is None and not converged:
         raise NotSettling(f"they still change after {most:,} sweeps, the limit for this problem")
+    if sweeps is None and policy is None and mdp.gamma == 1 and start_values is None:
+        check_earned(mdp, values[len(residuals)], threshold)
     values.resize((len(residuals) + 1, len(start)), refcheck=False)
     algorithm = "value-iteration" if policy is None else "policy-evaluation"
     return Trace(problem, algorithm, values, np.array(residuals), converged, policy, in_place)

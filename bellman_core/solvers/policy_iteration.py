@@ -14,13 +14,13 @@ from bellman_core.problems.problem import Problem
 from bellman_core.solvers.backup import (
     NOISE,
     action_values,
-    per_state,
+    any_pair,
     state_values,
     term_sizes,
     top_pairs,
 )
 from bellman_core.solvers.planning import checked_policy
-from bellman_core.solvers.reach import steps_to
+from bellman_core.solvers.reach import resting_pairs, steps_to
 from bellman_core.solvers.settling import NotSettling
 from bellman_core.solvers.trace import Trace, largest_changes
 
@@ -60,11 +60,11 @@ def iterate_policies(problem: Problem, policy: Floats | None = None) -> PolicyIt
             )
         values = evaluate(mdp, policy)
         improved = _improved(mdp, policy, values)
-        rounds.append(Round(policy, values, improved, _any(mdp, improved != policy)))
+        rounds.append(Round(policy, values, improved, any_pair(mdp, improved != policy)))
         policy = improved
     table = np.array([problem.initial_values, *(each.values for each in rounds)])
     trace = Trace(problem, "policy-iteration", table, largest_changes(table), converged=True)
-    return PolicyIteration(trace, tuple(rounds), given, _any(mdp, rounds[0].policy != given))
+    return PolicyIteration(trace, tuple(rounds), given, any_pair(mdp, rounds[0].policy != given))
 
 
 def evaluate(mdp: MDP, chances: Floats) -> Floats:
@@ -96,25 +96,25 @@ def _endless(state: str) -> NotSettling:
 
 def _improved(mdp: MDP, policy: Floats, values: Floats) -> Floats:
     best = top_pairs(mdp, action_values(mdp, values), SOLVE_NOISE * term_sizes(mdp, values))
-    outdone = _any(mdp, (policy > 0) & ~best)
+    outdone = any_pair(mdp, (policy > 0) & ~best)
     if outdone.any():
         kept = best & (policy > 0)
-        choices = np.where(_any(mdp, kept)[mdp.pair_state], kept, best)
+        choices = np.where(any_pair(mdp, kept)[mdp.pair_state], kept, best)
         return np.where(outdone[mdp.pair_state], _first(mdp, choices), policy)
     if mdp.gamma < 1:
         return policy
     # Never ending, unpaid, only ever ties in a one-step comparison, yet it beats any loss.
-    resting = _resting_pairs(mdp, values < 0)
-    return np.where(_any(mdp, resting)[mdp.pair_state], _first(mdp, resting), policy)
+    resting = resting_pairs(mdp, (values < 0)[mdp.pair_state])
+    return np.where(any_pair(mdp, resting)[mdp.pair_state], _first(mdp, resting), policy)
 
 
 def _redirected(mdp: MDP, policy: Floats) -> Floats:
     """`policy`, except that states where it can only go on paying head for an exit or rest."""
     used = policy > 0
-    pays = _any(mdp, used & (action_values(mdp, np.zeros(len(mdp.states))) != 0))
+    pays = any_pair(mdp, used & (action_values(mdp, np.zeros(len(mdp.states))) != 0))
     stuck = steps_to(mdp, mdp.is_terminal | (steps_to(mdp, pays, used) < 0), used) < 0
-    resting = _resting_pairs(mdp, stuck)
-    steps = steps_to(mdp, ~stuck | _any(mdp, resting))
+    resting = resting_pairs(mdp, stuck[mdp.pair_state])
+    steps = steps_to(mdp, ~stuck | any_pair(mdp, resting))
     for s in np.flatnonzero(steps < 0):
         raise _endless(mdp.states[s])
     # The action likeliest to get nearer: one that only might would take too long to evaluate.
@@ -122,20 +122,6 @@ def _redirected(mdp: MDP, policy: Floats) -> Floats:
     progress = mdp.expect(nearer.astype(float)) + resting
     heading = top_pairs(mdp, progress, np.zeros_like(progress))
     return np.where(stuck[mdp.pair_state], _first(mdp, heading), policy)
-
-
-def _resting_pairs(mdp: MDP, within: Bools) -> Bools:
-    """[P] the pairs by which play can stay among the states `within` for ever, unpaid."""
-    resting = within[mdp.pair_state] & (action_values(mdp, np.zeros(len(within))) == 0)
-    while True:
-        leaves = mdp.expect((~_any(mdp, resting)).astype(float)[mdp.next_state]) > 0
-        if not (resting & leaves).any():
-            return np.asarray(resting)
-        resting &= ~leaves
-
-
-def _any(mdp: MDP, per_pair: Bools) -> Bools:
-    return per_state(mdp, np.add, per_pair.astype(float)) > 0
 
 
 def _first(mdp: MDP, chosen: Bools) -> Floats:

@@ -3,6 +3,7 @@
 import numpy as np
 
 from bellman_core.problems.mdp import MDP, Bools, Ints
+from bellman_core.solvers.backup import action_values, any_pair
 
 
 def steps_to(mdp: MDP, targets: Bools, allowed: Bools | None = None) -> Ints:
@@ -14,6 +15,16 @@ def steps_to(mdp: MDP, targets: Bools, allowed: Bools | None = None) -> Ints:
 def reachable(mdp: MDP, sources: Bools, allowed: Bools | None = None) -> Bools:
     """[S] the states that play from `sources` can visit."""
     return _breadth_first(sources, *_edges(mdp, allowed)) >= 0
+
+
+def resting_pairs(mdp: MDP, allowed: Bools) -> Bools:
+    """[P] those of the `allowed` pairs by which play can go on for ever, unpaid."""
+    resting: Bools = allowed & (action_values(mdp, np.zeros(len(mdp.states))) == 0)
+    while True:
+        leaves = mdp.expect((~any_pair(mdp, resting)).astype(float)[mdp.next_state]) > 0
+        if not (resting & leaves).any():
+            return resting
+        resting &= ~leaves
 
 
 def _edges(mdp: MDP, allowed: Bools | None) -> tuple[Ints, Ints]:

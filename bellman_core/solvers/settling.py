@@ -7,12 +7,12 @@ from bellman_core.problems.mdp import MDP, Floats
 from bellman_core.solvers.backup import (
     NOISE,
     action_values,
+    any_pair,
     best_pairs,
     moved,
-    per_state,
     state_values,
 )
-from bellman_core.solvers.reach import steps_to
+from bellman_core.solvers.reach import resting_pairs, steps_to
 
 LONGEST_CYCLE = 64  # sweeps; a longer one runs into the limit on sweeps instead
 
@@ -42,8 +42,28 @@ def still_spreading(mdp: MDP, values: Floats, chances: Floats | None) -> bool:
 
 def _undecided(mdp: MDP, v: Floats) -> int:
     """How many states find all their actions equally good."""
-    worse = (~best_pairs(mdp, v)).astype(float)
-    return int(np.count_nonzero(per_state(mdp, np.add, worse) == 0))
+    return int(np.count_nonzero(~any_pair(mdp, ~best_pairs(mdp, v))))
+
+
+def check_earned(mdp: MDP, v: Floats, threshold: float) -> None:
+    """Raise if value iteration at gamma 1 has stopped on values that no policy earns.
+
+    Where waiting is free, sweep k can wait, take a gain at step k and leave its cost to step k + 1.
+    The sign of it is a value above 0 that best play can keep only by waiting for ever.
+    """
+    if not mdp.has_gains_and_losses:
+        return
+    slack = max(1000 * threshold, NOISE * mdp.reward_size)  # how far v may be from its limit
+    best = action_values(mdp, v) >= v[mdp.pair_state] - slack
+    gains = (v > slack)[mdp.pair_state]
+    done = mdp.is_terminal | any_pair(mdp, resting_pairs(mdp, best & ~gains))
+    waiting = any_pair(mdp, resting_pairs(mdp, best & gains))
+    for s in np.flatnonzero(waiting & (steps_to(mdp, done, best) < 0)):
+        raise NotSettling(
+            f"at gamma 1, state {mdp.states[s]} can wait for free and put a cost off past the "
+            "last sweep, so sweeps give it more than any policy earns",
+            "use --algorithm policy-iteration, or a --gamma below 1",
+        )
 
 
 def check_progress(

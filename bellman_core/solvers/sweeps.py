@@ -53,7 +53,7 @@ def _sparse(mdp: MDP, chances: Floats | None) -> Callable[[Floats], Floats]:
     matrix = csr_array((weight, places), shape=(len(constant), count))
     # Only a reward can be told to have cancelled here without a second product.
     paid = per_state(mdp, np.maximum, np.abs(reward)) * NOISE
-    cancels = bool(paid.any()) and _has_both_signs(mdp)
+    cancels = bool(paid.any()) and mdp.has_gains_and_losses
 
     def run(v: Floats) -> Floats:
         q = matrix @ v
@@ -64,11 +64,6 @@ def _sparse(mdp: MDP, chances: Floats | None) -> Callable[[Floats], Floats]:
         return new
 
     return run
-
-
-def _has_both_signs(mdp: MDP) -> bool:
-    numbers = np.concatenate([mdp.reward, mdp.terminal_value])
-    return bool(numbers.min() < 0 < numbers.max())
 
 
 class _Wave(NamedTuple):

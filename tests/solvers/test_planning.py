@@ -180,6 +180,15 @@ def test_values_that_cannot_settle_are_recognised(text, options, reason):
     assert (shown.sweeps, shown.converged) == (70, False)
 
 
+def test_sweeps_that_stop_on_more_than_any_policy_earns_are_not_called_converged():
+    problem = parse("""gamma = 1
+        transitions = [["home", "wait", "home", 1, 0], ["home", "borrow", "debt", 1, 1],
+                       ["debt", "repay", "end", 1, -2]]""")
+    with pytest.raises(NotSettling, match=r"state home .*policy-iteration"):
+        solve(problem)
+    assert solve(problem, algorithm="policy-iteration").values[-1].tolist() == [0, -2, 0]
+
+
 def test_a_long_fall_that_ends_is_not_mistaken_for_one_that_does_not():
     trace = solve(parse("S" + " ." * 299 + " 0"), gamma=1, step_reward=-1)
     assert trace.values[-1, 0] == -300
