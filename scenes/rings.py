@@ -21,7 +21,6 @@ from bellman_core.stage.motion import (
     during,
     fade,
     linear,
-    reshape,
     send,
     staggered,
     vanish,
@@ -188,7 +187,7 @@ class Rings(Lesson):
         motions = [
             vanish(old_ring).during(0, 0.3),
             appear(self.ring).during(0, 0.15),
-            reshape(self.ring, view.rims(ring)).during(0.15, 0.75),
+            self.ring.slide_to(ring).during(0.15, 0.75),
             view.to_values(self.trace.values[sweep]).during(0.5, 1),
         ]
         if view.numbers and len(ring) <= MOST_FLYING_NUMBERS:
@@ -210,7 +209,7 @@ class Rings(Lesson):
 
         def advance(t: float) -> None:
             at = int(t / share)
-            cursor.points = view.rims(order[at : at + 1] if t < 1 else [])
+            cursor.enclose(order[at : at + 1] if t < 1 else [])
 
         return [
             view.to_values(self.trace.values[sweep], delays),
@@ -239,7 +238,7 @@ class Rings(Lesson):
             if self.view.shows_arrows and not self.panel.has_arrows:
                 self.view.set_arrows(self.spread.arrows(sweep))
             if not self.trace.in_place:
-                self.ring.points = self.view.rims(self.spread.ring(sweep))
+                self.ring.enclose(self.spread.ring(sweep))
 
         with self.beat("fast-forward", self.remarks.fast_forward(), hold=0.4):
             self.play(

@@ -36,34 +36,34 @@ class Board(GridView):
             0.43 * self.spot(0).height >= DIGIT_HEIGHT * (SMALL + self.size / 2) + 0.05
         )
         self._standing = occupied(problem)
-        self._fixed_labels: dict[int, Label] = {}
+        self.fixed_labels: dict[int, Label] = {}
         self._corner_labels: list[Label] = []
         self._colours = np.zeros((len(self.centers), 3))
         self.tiles: list[Shape] = []
-        self._cells: dict[tuple[int, int], Group] = {}
+        self.groups: dict[tuple[int, int], Group] = {}
         for (r, c), is_wall in np.ndenumerate(self.grid.state_at < 0):
             center = cells.centers(np.array([r, c]))
-            self._cells[r, c] = self._wall(center) if is_wall else Group()
+            self.groups[r, c] = self._wall(center) if is_wall else Group()
         for state, (r, c) in enumerate(self.grid.cell_of):
-            self._furnish(state, self._cells[r, c])
-        self.add(*self._cells.values())
+            self._furnish(state, self.groups[r, c])
+        self.add(*self.groups.values())
         self.add_weather()
 
     def _wall(self, center: Point) -> Group:
-        tile = self.cells.tile(center)
+        tile = self.cells.tile(point(0, 0))
         lines = outlines.hatching(tile.grown(-0.06 * tile.height), max(0.16, tile.height / 4.5))
-        rim = outlines.rectangle(tile, self.radius)
+        rim, lines = self.cells.face(center, radius=self.radius), self.cells.laid(lines, center)
         return Group(
             Shape(outlines.joined([rim, lines]), stroke="line", width=1.4, layer=Layer.TILE)
         )
 
     def _furnish(self, state: int, cell: Group) -> None:
         tile = self.spot(state)
-        rim = outlines.rectangle(tile, self.radius)
+        rim = self.rims([state])
         self.tiles.append(Shape(rim, fill="zero", stroke="line", width=1, layer=Layer.TILE))
         cell.add(self.tiles[-1])
         if not self._standing[state]:
-            label = self._fixed_labels[state] = self._payoff(
+            label = self.fixed_labels[state] = self._payoff(
                 state, self.grid.jumps[state].reward, "reward"
             )
         elif self.problem.mdp.is_terminal[state]:
@@ -73,9 +73,9 @@ class Board(GridView):
                 if self.problem.terminal == "entry" and self.grid.terminal_number[state]
                 else "ink"
             )
-            inner = tile.grown(-max(0.045, 0.06 * tile.height))
-            cell.add(Shape(outlines.rectangle(inner, 0.6 * self.radius), stroke=role, width=1.8))
-            label = self._fixed_labels[state] = self._payoff(
+            inner = self.cells.face(tile.center, max(0.045, 0.06 * tile.height), 0.6 * self.radius)
+            cell.add(Shape(inner, stroke=role, width=1.8))
+            label = self.fixed_labels[state] = self._payoff(
                 state, self.grid.terminal_number[state], role
             )
         else:
@@ -132,13 +132,16 @@ class Board(GridView):
             self.tiles[state].paint(colours[state])
         self._colours = colours
 
+    def labels(self) -> list[Label]:
+        return [*self.numbers.values(), *self.fixed_labels.values(), *self._corner_labels]
+
     def clearings(self) -> list[Box]:
         pad = float(np.clip(0.1 * self.cells.height, 0.04, 0.16))
         boxes = [
             Box.around(self.centers[s], self._widest, DIGIT_HEIGHT * self.size)
             for s in self.numbers
         ]
-        for label in (*self._fixed_labels.values(), *self._corner_labels):
+        for label in (*self.fixed_labels.values(), *self._corner_labels):
             height = DIGIT_HEIGHT * label.size
             boxes.append(
                 Box.around(label.origin + point(label.advance, height) / 2, label.advance, height)
@@ -146,8 +149,8 @@ class Board(GridView):
         return [box.grown(0.6 * pad, pad) for box in boxes]
 
     def copy_of_number(self, state: int, colour: Colour = "ink") -> Label:
-        if state in self._fixed_labels:
-            words = self._fixed_labels[state].wording
+        if state in self.fixed_labels:
+            words = self.fixed_labels[state].wording
             return text(words, self.size, colour).on(self.center_of(state))
         return super().copy_of_number(state, colour)
 
@@ -155,10 +158,10 @@ class Board(GridView):
         """The cells come in a diagonal wave, and then what is drawn over them."""
         set_presence(self, 0)
         delay = 0.5 / (self.grid.rows + self.grid.cols)
-        extras = [m for m in self.submobjects if m not in self._cells.values()]
+        extras = [m for m in self.submobjects if m not in self.groups.values()]
 
         def step(t: float) -> None:
-            for (r, c), cell in self._cells.items():
+            for (r, c), cell in self.groups.items():
                 set_presence(cell, smooth(within(t - delay * (r + c), 0, 0.4)))
             for extra in extras:
                 set_presence(extra, within(t, 0.7, 1))

@@ -23,7 +23,7 @@ class Cells:
     """A grid fitted into a box. Cells may be up to `stretch` times as wide as they are high."""
 
     def __init__(self, grid: Grid, box: Box, stretch: float = 1) -> None:
-        box = box.trimmed(bottom=WIND_STRIP if any(grid.wind) else 0)
+        box = self.room = box.trimmed(bottom=WIND_STRIP if any(grid.wind) else 0)
         across = min(box.width / grid.cols, LARGEST_CELL * stretch)
         self.height = min(box.height / grid.rows, across, LARGEST_CELL)
         self.width = min(across, self.height * stretch)
@@ -40,6 +40,14 @@ class Cells:
     def tile(self, center: Point) -> Box:
         return Box.around(center, self.width - self.gap, self.height - self.gap)
 
+    def face(self, center: Point, inset: float = 0, radius: float = 0) -> Floats:
+        """A tile's outline."""
+        return self.laid(outlines.rectangle(self.tile(point(0, 0)).grown(-inset), radius), center)
+
+    def laid(self, outline: Floats, center: Point) -> Floats:
+        """An outline drawn round the origin, as it looks lying on the tile at `center`."""
+        return outline + center
+
 
 class GridView(View):
     noun = "cell"
@@ -50,6 +58,7 @@ class GridView(View):
         self.grid, self.cells = problem.grid, cells
         self.centers = cells.centers(self.grid.cell_of)
         self.radius = min(0.11, 0.1 * cells.height)
+        self._jump_arrows: dict[tuple[int, int], Arrow] = {}
 
     def spot(self, state: int) -> Box:
         return self.cells.tile(self.centers[state])
@@ -58,7 +67,7 @@ class GridView(View):
         return np.asarray(self.centers[state])
 
     def rims(self, states: Iterable[int]) -> Floats:
-        rim = outlines.rectangle(self.cells.tile(point(0, 0)), self.radius)
+        rim = self.cells.face(point(0, 0), radius=self.radius)
         return outlines.repeated(rim, self.centers[list(states)])
 
     def arrow_outlines(self, pairs: Ints) -> Floats:
@@ -91,7 +100,8 @@ class GridView(View):
             source = min(
                 sources, key=lambda s: np.abs(self.centers[s] - self.centers[target]).sum()
             )
-            self.add(self._jump_arrow(source, target))
+            self._jump_arrows[source, target] = self._jump_arrow(source, target)
+        self.add(*self._jump_arrows.values())
         marked = [(col, push) for col, push in enumerate(self.grid.wind) if push]
         for col, push in marked:
             x, y = self.cells.centers(np.array([0, col]))[0], self.cells.box.bottom - 0.26
@@ -101,6 +111,12 @@ class GridView(View):
             self.add(Arrow([foot, tip], "muted", width=2.5, head=min(0.13, self.cells.width)))
             if numbered:
                 self.add(text(str(abs(push)), SMALL, "muted").on(point(x, y), "left"))
+
+    def follow_states(self) -> None:
+        super().follow_states()
+        for ends, arrow in self._jump_arrows.items():
+            moved = self._jump_arrow(*ends)
+            arrow.shaft.points, arrow.tip.points = moved.shaft.points, moved.tip.points
 
     def _jump_arrow(self, source: int, target: int) -> Arrow:
         """Along the gap beside the cells, where it crosses no number."""
@@ -116,5 +132,6 @@ class GridView(View):
 
     def start_mark(self, state: int) -> Shape:
         """A folded corner, for cells too small for a letter."""
-        tile = self.spot(state).grown(-0.02)
-        return Shape(outlines.folded_corner(tile, max(0.12, 0.26 * tile.height)), fill="ink")
+        tile = self.cells.tile(point(0, 0)).grown(-0.02)
+        fold = outlines.folded_corner(tile, max(0.12, 0.26 * tile.height))
+        return Shape(self.cells.laid(fold, self.centers[state]), fill="ink")

@@ -34,6 +34,8 @@ class View(Group):
         self.numbers: dict[int, Label] = {}  # empty where there is no room for them
         self.values: Floats = np.zeros(len(problem.mdp.states))
         self.arrows: Bools = np.zeros(len(problem.mdp.pair_state), dtype=bool)
+        self._arrows_before = self.arrows
+        self._highlights: list[Highlight] = []
         self._kept, self._coming, self._going = (
             Shape(fill="ink", stroke="ink", width=0, is_arrow=True) for _ in range(3)
         )
@@ -81,9 +83,15 @@ class View(Group):
     def center_of(self, state: int) -> Point:
         return self.spot(state).center
 
-    def highlight(self, states: Iterable[int], colour: Colour = "ink") -> Shape:
-        width = float(np.clip(6 * self.spot(0).height, 1.2, 5.5))
-        return Shape(self.rims(states), stroke=colour, width=width, layer=Layer.MARK + 0.1)
+    def highlight(self, states: Iterable[int], colour: Colour = "ink") -> "Highlight":
+        self._highlights.append(Highlight(self, states, colour))
+        return self._highlights[-1]
+
+    def follow_states(self) -> None:
+        """For a picture whose states move: bring their arrows and highlights along."""
+        self._draw_arrows(self._arrows_before, self.arrows)
+        for highlight in self._highlights:
+            highlight.place()
 
     def copy_of_number(self, state: int, colour: Colour = "ink") -> Label:
         """The state's present value, on top of its own number, ready to fly."""
@@ -152,7 +160,39 @@ class View(Group):
         return Motion(self, step)
 
     def _draw_arrows(self, before: Bools, after: Bools) -> None:
-        self.arrows = after
+        self._arrows_before, self.arrows = before, after
         groups = (after & before, after & ~before, before & ~after)
         for shape, pairs in zip((self._kept, self._coming, self._going), groups, strict=True):
             shape.points = self.arrow_outlines(np.flatnonzero(pairs))
+
+
+class Highlight(Shape):
+    """Outlines round some of a view's states."""
+
+    def __init__(self, view: View, states: Iterable[int], colour: Colour) -> None:
+        width = float(np.clip(6 * view.spot(0).height, 1.2, 5.5))
+        super().__init__(stroke=colour, width=width, layer=Layer.MARK + 0.1)
+        self._rims = view.rims
+        self.enclose(states)
+
+    def enclose(self, states: Iterable[int]) -> None:
+        self._origins = self._states = list(states)
+        self._share = 1.0
+        self.place()
+
+    def slide_to(self, states: Iterable[int]) -> Motion:
+        """Each outline travels to the state in the same place of the list."""
+        targets = list(states)
+
+        def step(t: float) -> None:
+            if self._states is not targets:
+                self._origins, self._states = self._states, targets
+            self._share = t
+            self.place()
+
+        return Motion(self, step)
+
+    def place(self) -> None:
+        self.points = self._rims(self._states)
+        if self._share < 1:
+            self.points += (1 - self._share) * (self._rims(self._origins) - self.points)
