@@ -29,7 +29,7 @@ class Cells:
         self.width = min(across, self.height * stretch)
         self.box = Box.around(box.center, grid.cols * self.width, grid.rows * self.height)
         self.gap = min(0.1, 0.06 * self.height)
-        self.arrow = float(np.clip(0.1 * self.height, min(0.08, 0.3 * self.height), 0.17))
+        self.arrow = float(np.clip(0.09 * self.height, min(0.08, 0.3 * self.height), 0.17))
         self.arrow_inset = max(0.004, 1.1 * (self.arrow - 0.08))  # from the cell's edge to the tip
 
     def centers(self, cells: Ints) -> Floats:

@@ -16,6 +16,7 @@ _EM = 10
 _PREAMBLE = f"""
 #set page(width: auto, height: auto, margin: 0pt, fill: none)
 #set text(font: ("New Computer Modern", "New Computer Modern Math"), size: {_EM}pt)
+#set text(ligatures: false)  // or a user's "--" would become a dash
 #let part(index, body) = text(fill: rgb(0, 0, index), body)
 #box(width: 0pt, line(length: 1pt, stroke: rgb(255, 0, 0)))"""
 _BASELINE_MARK = "#ff0000"

@@ -3,7 +3,7 @@ import pytest
 from layout_check import play
 
 from bellman_core import load, solve
-from bellman_core.catalogue import problem_names
+from bellman_core.catalogue import grids
 from bellman_core.errors import BadInput
 
 
@@ -46,7 +46,7 @@ def test_the_worked_backup_is_the_one_the_solver_did():
     assert {"0.8 × (0 + 0.9 × 1)", "0.720"} <= set(texts)
 
 
-@pytest.mark.parametrize("grid", problem_names())
+@pytest.mark.parametrize("grid", grids())
 def test_every_shipped_problem_is_laid_out_cleanly(grid):
     played = play("rings", grid=grid)
     assert played.faults == []
@@ -94,7 +94,7 @@ def test_other_settings_are_laid_out_cleanly(options):
         ("S . .", {}, "no terminal can be reached"),
         ("S # +1", {}, "no terminal can be reached"),
         ("S", {}, "no terminal can be reached"),
-        ("+1", {}, "no move to make"),
+        ("+1", {}, "changes nothing"),
         ("S . 0", {}, "right, right"),
         ("S . -1", {}, "worth more than ending"),
         ("S . +1", {"step_reward": 0.2}, "worth more than ending"),
