@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from bellman_core.explain.direction import Direction
 from bellman_core.problems.mdp import MDP, Floats
 from bellman_core.solvers.backup import (
     NOISE,
@@ -18,8 +19,10 @@ class Scores:
     Scores under the new values would run a sweep ahead of the story.
     """
 
-    def __init__(self, mdp: MDP, seen: Floats, *, in_place: bool = False) -> None:
-        self._mdp, self._seen, self._in_place = mdp, seen, in_place
+    def __init__(self, mdp: MDP, seen: Floats, direction: Direction) -> None:
+        run = direction.trace or direction.solve
+        self._mdp, self._seen, self._in_place = mdp, seen, run.in_place
+        self._averaged = run.policy is not None or run.algorithm == "policy-evaluation"
 
     def behind(self, values: Floats, shown: Floats, shown_scores: Floats) -> Floats:
         """[P] for `values`, which take the place of the values `shown` and their scores."""
@@ -53,7 +56,8 @@ class Scores:
         return denoised(mdp.expect(mdp.reward + mdp.gamma * later), term_sizes(mdp, old))
 
     def _account_for(self, scores: Floats, values: Floats) -> bool:
-        """Whether a max or an average of them could give `values`; rows need not be sweeps."""
+        """Whether their max, or an average, gives `values`; rows need not be sweeps."""
         mdp, slack = self._mdp, NOISE * np.abs(scores).max(initial=0)
-        low, high = (per_state(mdp, end, scores) for end in (np.minimum, np.maximum))
+        high = per_state(mdp, np.maximum, scores)
+        low = per_state(mdp, np.minimum, scores) if self._averaged else high
         return bool((mdp.is_terminal | ((low - slack <= values) & (values <= high + slack))).all())

@@ -260,7 +260,7 @@ def wedges_of(
             f"--grid: the cells of {problem.name} are too small to cut into action values; "
             "try a smaller grid"
         )
-    scores = Scores(mdp, seen, in_place=(direction.trace or direction.solve).in_place)
+    scores = Scores(mdp, seen, direction)
     rows = scores.sample() if seen_q is None else np.atleast_2d(seen_q)
     written = rows[:, occupied(problem)[mdp.pair_state]]
     scale, say = scale or Scale.of((problem, seen)), Format.of(written, direction.digits)
