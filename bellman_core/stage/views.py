@@ -10,13 +10,18 @@ from bellman_core.explain.display import Format, Scale, occupied
 from bellman_core.explain.numbers import signed
 from bellman_core.problems.mdp import Floats
 from bellman_core.problems.problem import Problem
+from bellman_core.stage.blocks import blocks_of
 from bellman_core.stage.board import Board, number_room
 from bellman_core.stage.equation import Equation
 from bellman_core.stage.frame import CONTENT, Box
+from bellman_core.stage.graph import Graph, suits_a_graph
+from bellman_core.stage.graph_places import given_places
 from bellman_core.stage.grid_view import Cells
 from bellman_core.stage.heat_map import HeatMap
 from bellman_core.stage.text import SMALL, width_of
+from bellman_core.stage.value_chart import ValueChart
 from bellman_core.stage.view import View
+from bellman_core.stage.wedges import wedges_of
 
 STRETCHES = (1, 1.2, 1.45)
 
@@ -25,15 +30,26 @@ def view_of(
     problem: Problem, seen: Floats, box: Box, direction: Direction, scale: Scale | None = None
 ) -> View:
     """A picture inside `box`, with room for every row of values in `seen`, showing the first."""
+    if direction.view == "blocks":
+        if direction.show == "q":
+            raise BadInput("--show q does not go with --view blocks: a block has one height")
+        return blocks_of(problem, seen, box, direction, scale)
+    if direction.show == "q" and problem.grid is not None:
+        return wedges_of(problem, seen, box, direction, scale)
     seen = np.atleast_2d(seen)
     scale = scale or Scale.of((problem, seen))
     written = occupied(problem) & ~problem.mdp.is_terminal
     say = Format.of(seen[:, written], direction.digits)
-    if problem.grid is None:
-        raise BadInput("this scene needs a grid")
-    view = _board(problem, seen[:, written], box, scale, say) or HeatMap(
-        problem, box, scale, say, seen
-    )
+    view: View
+    if problem.grid is not None:
+        board = _board(problem, seen[:, written], box, scale, say)
+        view = board or HeatMap(problem, box, scale, say, seen)
+    elif suits_a_graph(problem):
+        view = Graph(problem, box, scale, say, seen, shows_q=direction.show == "q")
+    elif direction.show == "q":
+        raise BadInput(f"--show q: {problem.name} is too large to draw with its action values")
+    else:
+        view = ValueChart(problem, box, scale, say, seen)
     view.set_values(seen[0])
     return view
 
@@ -76,12 +92,15 @@ class Layout:
     def of(problem: Problem, *, averaged: bool = False) -> "Layout":
         """The picture at the left; or, if that gives larger cells, across the top."""
         grid = problem.grid
-        left = CONTENT.cut_left(float(np.clip(0.88 * grid.cols, 6.4, 7.3)) if grid else 6.4)[0]
+        left = CONTENT.cut_left(float(np.clip(0.88 * grid.cols, 6.4, 7.3)) if grid else 7)[0]
+        top, below = CONTENT.cut_top(3.05, gap=0.2)
+        across = Layout(top, *below.cut_left(6.1, gap=0.3))
+        if grid is None and _is_a_row(problem):
+            return across
         if grid is not None:
-            top, below = CONTENT.cut_top(3.05, gap=0.2)
             beside, above = Cells(grid, left, STRETCHES[-1]), Cells(grid, top, STRETCHES[-1])
             if _roominess(above) > 1.1 * _roominess(beside):
-                return Layout(top, *below.cut_left(6.1, gap=0.3))
+                return across
             if grid.cols <= 3 and grid.rows >= grid.cols:
                 left = left.cut_left(5.7)[0]
         panel = CONTENT.trimmed(left=left.width + 0.25)
@@ -96,3 +115,10 @@ class Layout:
 def _roominess(cells: Cells) -> float:
     """A cell's size for holding a number; past a point, more is no better."""
     return min(cells.height, cells.width / 1.3, 0.9)
+
+
+def _is_a_row(problem: Problem) -> bool:
+    places = given_places(problem)
+    if places is None or not suits_a_graph(problem):
+        return False
+    return len(places) > 2 and bool(np.ptp(places.imag) <= 0.1 * np.ptp(places.real))

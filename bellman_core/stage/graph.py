@@ -1,0 +1,221 @@
+"""A small table of transitions as a graph: states, a dot for each action, and labelled edges."""
+
+from collections.abc import Iterable
+
+import numpy as np
+from manim import Group
+
+from bellman_core.explain.captions import shortened
+from bellman_core.explain.display import Format, Scale, extremes
+from bellman_core.explain.numbers import trimmed
+from bellman_core.explain.sums import Piece
+from bellman_core.problems.mdp import Floats, Ints
+from bellman_core.problems.problem import Problem
+from bellman_core.solvers.backup import action_values
+from bellman_core.stage import outlines
+from bellman_core.stage.frame import Box, Layer, Point, point
+from bellman_core.stage.graph_labels import LINE_PITCH, Placed
+from bellman_core.stage.graph_places import Places, as_points
+from bellman_core.stage.graph_plan import NAME_LENGTH, plan_of
+from bellman_core.stage.graph_routes import evenly
+from bellman_core.stage.motion import Motion, linear, smooth, within
+from bellman_core.stage.shapes import Arrow, Shape, set_presence
+from bellman_core.stage.text import SMALL, Label, row, text, width_of
+from bellman_core.stage.theme import Colour, ramp
+from bellman_core.stage.view import View
+
+MOST_STATES = 12
+MOST_OUTCOMES = 160
+
+
+def suits_a_graph(problem: Problem) -> bool:
+    return len(problem.mdp.states) <= MOST_STATES and len(problem.mdp.next_state) <= MOST_OUTCOMES
+
+
+class Graph(View):
+    """A chosen action is its edges, drawn bold. With `shows_q`, each dot has its action value."""
+
+    def __init__(
+        self, problem: Problem, box: Box, colour_scale: Scale, say: Format, seen: Floats,
+        *, shows_q: bool = False,
+    ) -> None:  # fmt: skip
+        super().__init__(problem, colour_scale, say)
+        mdp = problem.mdp
+        widest = max(width_of(say(value), 1) for value in extremes(seen[:, ~mdp.is_terminal]))
+        self.plan = plan_of(problem, box, widest, self._widest_q(seen) if shows_q else None)
+        self._unit = float(np.clip(self.plan.style.height, 0.55, 1))
+        self._fixed_labels: dict[int, Label] = {}
+        self._q_labels: dict[int, tuple[Label, Point]] = {}
+        self._reward_parts: dict[int, Shape] = {}
+        self.discs: list[Shape] = []
+        self.states = [self._state(state) for state in range(len(mdp.states))]
+        self.actions = [self._action(pair) for pair in range(len(mdp.pair_state))]
+        self._bold = [self._bold_outline(pair) for pair in range(len(mdp.pair_state))]
+        for (kind, index, _), placed in self.plan.labels.items():
+            (self.states if kind == "name" else self.actions)[index].add(
+                *self._written(placed, index)
+            )
+        self.add(*self.states, *self.actions)
+
+    def _widest_q(self, seen: Floats) -> str:
+        rows = seen[np.unique(np.geomspace(1, len(seen), 24).round().astype(int)) - 1]
+        q = np.array([action_values(self.problem.mdp, values) for values in rows])
+        return max((self._q_words(value) for value in extremes(q)), key=width_of)
+
+    def _q_words(self, q: float) -> str:
+        return f"𝑞 = {self.say(q)}"
+
+    def _state(self, state: int) -> Group:
+        mdp, style, box = self.problem.mdp, self.plan.style, self.spot(state)
+        disc = Shape(self._rim(state), fill="zero", stroke="muted", width=1.6, layer=Layer.TILE)
+        self.discs.append(disc)
+        group = Group(disc)
+        if mdp.is_terminal[state]:
+            group.add(Shape(self._rim(state, -0.06 * self._unit), stroke="ink", width=1.6))
+        if style.holds_name:
+            name = text(shortened(mdp.states[state], NAME_LENGTH), SMALL)
+            group.add(name.on(box.center + point(0, 0.21 * box.height)))
+        if style.number_size:
+            label = text(trimmed(mdp.terminal_value[state]), style.number_size)
+            (self._fixed_labels if mdp.is_terminal[state] else self.numbers)[state] = label
+            label.home = box
+            group.add(label.on(self.center_of(state)))
+        return group
+
+    def _action(self, pair: int) -> Group:
+        route, head = self.plan.routes[pair], 0.16 * self._unit
+        shafts = [route.stem, *(_short_of(way, 0.7 * head) for way in route.branches.values())]
+        lines = outlines.joined(outlines.polyline(as_points(evenly(way, 0.08))) for way in shafts)
+        marks = self._marks(pair, head, 0.065 * self._unit)
+        below = Layer.MARK - 0.1
+        return Group(
+            Shape(lines, stroke="line", width=2.2 * self._unit, layer=below, is_arrow=True),
+            Shape(marks, fill="muted", layer=below, is_arrow=True),
+        )
+
+    def _marks(self, pair: int, head: float, dot: float) -> Floats:
+        """The action's dot and arrowheads."""
+        route = self.plan.routes[pair]
+        tips = np.array([way[-1] for way in route.branches.values()])
+        bases = np.array([_short_of(way, head)[-1] for way in route.branches.values()])
+        heads = outlines.triangles(as_points(tips), as_points(tips - bases + 1e-9), head, head)
+        return outlines.joined([heads, outlines.circle(as_points(route.dot), dot)])
+
+    def _bold_outline(self, pair: int) -> Floats:
+        route, head = self.plan.routes[pair], 0.21 * self._unit
+        shafts = [route.stem, *(_short_of(way, 0.7 * head) for way in route.branches.values())]
+        ribbons = [_ribbon(evenly(way, 0.08), 0.024 * self._unit) for way in shafts]
+        return outlines.joined([*ribbons, self._marks(pair, head, 0.09 * self._unit)])
+
+    def _written(self, placed: Placed, pair: int) -> list[Label]:
+        labels = []
+        for i, pieces in enumerate(placed.wording):
+            where = placed.box.center + point(0, LINE_PITCH * ((len(placed.wording) - 1) / 2 - i))
+            labels.append(row(pieces, SMALL).on(where))
+            if pieces[0].key == "q":
+                self._q_labels[pair] = labels[-1], where
+            self._reward_parts |= {pair: part for part in labels[-1].parts if part.key == "reward"}
+        return labels
+
+    def _rim(self, state: int, beyond: float = 0) -> Floats:
+        radius = max(0.01, self.plan.nodes.radii[state] + beyond)
+        return outlines.rectangle(self.spot(state).grown(beyond), radius)
+
+    def spot(self, state: int) -> Box:
+        return self.plan.nodes.box(state)
+
+    def center_of(self, state: int) -> Point:
+        box = self.spot(state)
+        return box.center - point(0, 0.15 * box.height * self.plan.style.holds_name)
+
+    def reward_of(self, pair: int) -> Shape | Box:
+        """Where the action's reward is written; its dot, if there was no room."""
+        dot = Box.around(as_points(self.plan.routes[pair].dot), 0.1, 0.1)
+        return self._reward_parts.get(pair, dot)
+
+    def rims(self, states: Iterable[int]) -> Floats:
+        return outlines.joined(map(self._rim, states))
+
+    def paint(self, values: Floats) -> None:
+        for disc, colour in zip(self.discs, ramp(self.colour_scale.levels(values)), strict=True):
+            disc.paint(colour)
+
+    def arrow_outlines(self, pairs: Ints) -> Floats:
+        return outlines.joined(self._bold[pair] for pair in pairs)
+
+    def clearings(self) -> list[Box]:
+        states = [self.spot(state) for state in range(len(self.states))]
+        return [*states, *(placed.box.grown(0.11) for placed in self.plan.labels.values())]
+
+    def along_action(
+        self, pair: int, landing: int, colour: Colour = "ink", width: float = 5
+    ) -> Arrow:
+        route = self.plan.routes[pair]
+        way = as_points(np.r_[route.stem, route.branches[landing]])
+        return Arrow(way, colour, width=width * self._unit, head=0.21 * self._unit)
+
+    def link(self, start: int, end: int, colour: Colour = "ink", width: float = 5) -> Arrow:
+        """Along an edge: that of the best action, of those that make this step."""
+        mdp = self.problem.mdp
+        ways = [pair for pair in mdp.pairs(start) if end in self.plan.routes[pair].branches]
+        if not ways:
+            return super().link(start, end, colour, width)
+        q = action_values(mdp, self.values)
+        return self.along_action(
+            max(ways, key=lambda p: (self.arrows[p], q[p])), end, colour, width
+        )
+
+    def copy_of_number(self, state: int, colour: Colour = "ink") -> Label:
+        if own := self._fixed_labels.get(state):
+            return text(own.wording, own.size, colour).on(self.center_of(state))
+        return super().copy_of_number(state, colour)
+
+    def set_values(self, values: Floats) -> None:
+        super().set_values(values)
+        self._write_q(values, values, 1)
+
+    def to_values(self, values: Floats, delays: Floats | None = None) -> Motion:
+        states = super().to_values(values, delays)
+        before: list[Floats] = []
+
+        def step(t: float) -> None:
+            before[:] = before or [self.values]
+            states.interpolate(t)
+            self._write_q(before[0], values, t)
+
+        return Motion(self, step, ease=linear)
+
+    def _write_q(self, before: Floats, after: Floats, t: float) -> None:
+        if not self._q_labels:
+            return
+        both = [action_values(self.problem.mdp, values) for values in (before, after)]
+        for pair, (label, where) in self._q_labels.items():
+            old, new = (self.say(q[pair]) for q in both)
+            pieces = [Piece("𝑞 = ", "value"), Piece(new if t >= 0.5 else old, "value")]
+            label.rewrite(row(pieces, SMALL).on(where))
+            if old != new:
+                label.parts[1].set_presence(abs(2 * t - 1))
+
+    def reveal(self) -> list[Motion]:
+        """The states come first, then each one's actions."""
+        set_presence(self, 0)
+        queue = [*self.states, *self.actions]
+        extras = [m for m in self.submobjects if m not in queue]
+
+        def step(t: float) -> None:
+            for i, group in enumerate(queue):
+                set_presence(group, smooth(within(t - 0.65 * i / len(queue), 0, 0.35)))
+            for extra in extras:
+                set_presence(extra, within(t, 0.7, 1))
+
+        return [Motion(self, step, ease=linear)]
+
+
+def _short_of(way: Places, length: float) -> Places:
+    return way[: max(2, len(way) - round(length / (abs(way[1] - way[0]) or 1)))]
+
+
+def _ribbon(way: Places, half_width: float) -> Floats:
+    """A line as an outline to fill, turning the same way as dots and arrowheads do."""
+    left = half_width * 1j * np.exp(1j * np.angle(np.gradient(way)))
+    return outlines.polygons(as_points(np.r_[way - left, (way + left)[::-1]]))
