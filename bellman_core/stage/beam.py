@@ -1,0 +1,132 @@
+"""A see-saw along a number line: chances are stacks of weights, and the pivot stands at 0."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+import numpy as np
+from manim import Group
+
+from bellman_core.explain.numbers import trimmed
+from bellman_core.problems.mdp import Floats
+from bellman_core.stage import outlines
+from bellman_core.stage.frame import Box, Layer, point
+from bellman_core.stage.motion import Motion, linear, smooth, within
+from bellman_core.stage.shapes import Shape, set_presence
+from bellman_core.stage.text import SMALL, Label, fitted, text
+
+PIVOT = 0.7  # its height
+DISC = 0.1  # the chance that one disc stands for
+HALF_DISC = 0.24  # half its width
+
+
+class Beam(Group):
+    """`places` lie on both sides of 0. It leans as the weights on it so far would make it."""
+
+    def __init__(self, places: Floats, chances: Floats, names: Sequence[str], box: Box) -> None:
+        track = box.grown(-0.65, 0)
+        unit = track.width / np.ptp(places)
+        xs = track.left + (places - places.min()) * unit
+        ground = box.bottom + 0.45
+        self._pivot = point(track.left - places.min() * unit, ground + PIVOT)
+        self._moments, self._angle = places * chances, 0.0
+        self._steepest = 0.75 * PIVOT / (np.abs(xs - self._pivot[0]).max() + 0.4)
+        deck = self._pivot[1] + 0.1
+        rise = min(1.6, (box.top - deck - 0.42) / chances.max())
+
+        plank = Box(track.left - 0.4, self._pivot[1], track.right + 0.4, deck)
+        self._plank = Shape(outlines.rectangle(plank, 0.05), fill="ink")
+        wedge = outlines.triangles(self._pivot, point(0, 1), PIVOT, 0.8)
+        floor = outlines.segments(point(box.left + 0.1, ground), point(box.right - 0.1, ground))
+        self.stand = Group(
+            Shape(floor, stroke="line"),
+            Shape(wedge, fill="zero", stroke="muted", layer=Layer.MARK + 0.1),
+            text("0", SMALL).on(point(self._pivot[0], ground + 0.22)),
+            self._plank,
+        )
+        self.names = [text(name, SMALL) for name in names]
+        for label, x in zip(self.names, _apart(xs, self.names, box), strict=True):
+            label.at(x, box.bottom + 0.05)
+        self.pins = [
+            Shape(outlines.circle(point(x, ground), 0.06), fill="ink", layer=Layer.TEXT) for x in xs
+        ]
+        # Weights that would share a place stand on one another, under one number.
+        feet, owner = np.full(len(xs), deck), np.arange(len(xs))
+        for i, x in enumerate(xs):
+            for j in np.flatnonzero(np.abs(xs[:i] - x) < 2 * HALF_DISC):
+                feet[i], owner[owner == owner[j]] = max(feet[i], feet[j] + chances[j]), i
+        rise = min(rise, (box.top - deck - 0.42) / (feet - deck + chances).max())
+        tops = deck + (feet - deck + chances) * rise
+        tags = [text(trimmed(chance, 3), SMALL, "chance") for chance in chances]
+        self._weights = []
+        for i, (tag, x) in enumerate(zip(tags, _apart(xs, tags, box), strict=True)):
+            stack = _stack(xs[i], tops[i] - chances[i] * rise, chances[i], rise)
+            self._weights.append((stack, tag.at(x, tops[owner[i]] + 0.12)))
+        self._rest = [(s.points.copy(), tag.origin) for s, tag in self._weights]
+        self._plank_rest = self._plank.points.copy()
+        self._lifts = np.zeros(len(xs))
+        loads = [thing for weight in self._weights for thing in weight]
+        for thing in (*loads, *self.names, *self.pins):
+            set_presence(thing, 0)
+        super().__init__(self.stand, *self.names, *self.pins, *loads)
+
+    def load(self, index: int) -> Motion:
+        """A weight drops on, after those before it, and the beam swings to its new rest."""
+        running = np.r_[0, np.cumsum(self._moments)]
+        before, after = -self._steepest * running[index : index + 2] / np.abs(running).max()
+
+        def step(t: float) -> None:
+            self._lifts[index] = 0.6 * (1 - within(t, 0, 0.3) ** 2)
+            for thing in self._weights[index]:
+                set_presence(thing, within(t, 0, 0.15))
+            swing = within(t, 0.3, 1)
+            self._lean(after + (before - after) * np.cos(7 * swing) * (1 - smooth(swing**0.6)))
+
+        return Motion(self, step, ease=linear)
+
+    def _lean(self, angle: float) -> None:
+        cos, sin = np.cos(angle), np.sin(angle)
+        turn = np.array([(cos, sin, 0), (-sin, cos, 0), (0, 0, 1)])
+
+        def turned(points: Floats) -> Floats:
+            return np.asarray((points - self._pivot) @ turn + self._pivot)
+
+        self._plank.points = turned(self._plank_rest)
+        for (stack, tag), (points, at), lift in zip(
+            self._weights, self._rest, self._lifts, strict=True
+        ):
+            stack.points = turned(points) + point(0, lift)
+            x, y, _ = turned(at)
+            tag.at(x, y + lift, "left")
+
+
+def odds(chances: Floats, names: Sequence[str], box: Box) -> list[Group]:
+    """The same stacks side by side, each over the name of its outcome."""
+    foot = box.bottom + 0.55
+    rise = min(2.2, (box.top - foot - 0.45) / chances.max())
+    return [
+        Group(
+            _stack(column.x, foot, chance, rise),
+            text(trimmed(chance, 3), colour="chance").at(column.x, foot + chance * rise + 0.12),
+            fitted(name, column.width).at(column.x, box.bottom + 0.12),
+        )
+        for chance, name, column in zip(chances, names, box.columns(len(names), 0.2), strict=True)
+    ]
+
+
+def _stack(x: float, foot: float, chance: float, rise: float) -> Shape:
+    edges = foot + rise * np.r_[np.arange(0, chance - 1e-9, DISC), chance]
+    discs = [
+        outlines.rectangle(Box(x - HALF_DISC, low, x + HALF_DISC, high), 0.05)
+        for low, high in pairwise(edges)
+    ]
+    return Shape(outlines.joined(discs), fill="chance", stroke="background", width=1.5)
+
+
+def _apart(wanted: Floats, labels: Sequence[Label], box: Box) -> Floats:
+    """Centres near those wanted, at which the labels clear each other and stay in the box."""
+    order = np.argsort(wanted)
+    xs, halves = wanted[order], np.array([labels[i].advance / 2 + 0.1 for i in order])
+    for _ in range(40):
+        push = np.maximum(0, halves[:-1] + halves[1:] - np.diff(xs)) / 2
+        xs = np.clip(xs - np.r_[push, 0] + np.r_[0, push], box.left + halves, box.right - halves)
+    return np.asarray(xs[np.argsort(order)])
