@@ -19,7 +19,7 @@ from bellman_core.stage.grid_view import WIND_STRIP, Cells
 from bellman_core.stage.heat_map import BAR_STRIP, colour_bar
 from bellman_core.stage.motion import Motion, linear, smooth
 from bellman_core.stage.shapes import Arrow, Shape
-from bellman_core.stage.text import DIGIT_HEIGHT, SMALL, Label, text, width_of
+from bellman_core.stage.text import DIGIT_HEIGHT, SMALL, Label, maths, text, width_of
 from bellman_core.stage.theme import Colour, ramp
 
 SMALLEST_CELL = 0.17
@@ -158,6 +158,14 @@ class Wedges(Board):
         rims = outlines.joined(map(self.wedge_outline, pairs))
         width = float(np.clip(3 * self.cells.height, 1.2, 3.5))
         return Shape(rims, stroke=colour, width=width, layer=Layer.MARK + 0.1)
+
+    def tag(self, state: int, symbol: str) -> Label:
+        """A name for a state, as `maths` source, in its tile's corner; blank if that is taken."""
+        tile = self.spot(state)
+        room = (tile.width - self._widest_q) / 2
+        if not (self._has_numbers and self._is_cut(state)) or self.cut.is_keypad or room < 0.42:
+            return text("")
+        return maths(symbol, SMALL).at(tile.left + 0.1, tile.top - 0.38, "left")
 
     def arrow_outlines(self, pairs: Ints) -> Floats:
         length = min(0.14, (0.2 if self.cut.is_keypad else 0.24) * self.cut.tile.height)

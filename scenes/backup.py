@@ -1,0 +1,169 @@
+"""One state in slow motion: a tree grows out of the board, and its four pieces give the value."""
+
+import numpy as np
+from manim import Group, Mobject
+
+from bellman_core.explain.display import Scale
+from bellman_core.explain.fork import Fork, telling_state
+from bellman_core.explain.fork_remarks import ForkRemarks, evaluated
+from bellman_core.problems.problem import Problem
+from bellman_core.stage import growth
+from bellman_core.stage.equation import Equation
+from bellman_core.stage.frame import CONTENT, Box
+from bellman_core.stage.lesson import Lesson
+from bellman_core.stage.motion import (
+    Motion,
+    appear,
+    arrive,
+    draw,
+    during,
+    fade,
+    pulse,
+    send,
+    vanish,
+)
+from bellman_core.stage.shapes import set_presence
+from bellman_core.stage.tree import Tree, Widths, room_in
+from bellman_core.stage.views import view_of
+
+OWN_SLIP = 0.2
+NARROWEST_VIEW, WIDEST_VIEW = 3.2, 5.4
+
+
+class Backup(Lesson):
+    takes = frozenset({"state", "policy"})
+
+    def construct(self) -> None:
+        self.set_the_stage()
+        self.grow()
+        self.name_the_pieces()
+        self.work_it_out()
+        self.both_sides()
+
+    def load(self) -> Problem:
+        """The scene's own world slips, so that it has chances to show."""
+        problem, solve = super().load(), self.direction.solve
+        is_own = self.direction.trace is None and solve.grid is None and solve.slip is None
+        return problem.changed(slip=OWN_SLIP) if is_own else problem
+
+    def set_the_stage(self) -> None:
+        direction = self.direction
+        trace = direction.trace or evaluated(direction.solve, self.load())
+        problem, seen = trace.problem, trace.values[-2:]
+        state = telling_state(problem, seen[0], direction.state)
+        scale = Scale.of((problem, seen))
+        self.opening = view_of(problem, seen, CONTENT, direction, scale)
+        say = self.opening.say
+        fork = self.fork = Fork(problem, seen[0], state, say, trace.policy, **room_in(CONTENT))
+
+        widths = Widths.of(fork)
+        width = float(np.clip(CONTENT.width - widths.least - 0.4, NARROWEST_VIEW, WIDEST_VIEW))
+        left, right = CONTENT.cut_left(width, gap=0.2)
+        self.tree = Tree(fork, widths, right, scale)
+        averaged = trace.policy is not None
+        above, below = left.cut_top(left.height - Equation.height_for(problem, averaged), 0.05)
+        self.view = view_of(problem, seen, above, direction, scale)
+        under_root = Box(below.left, below.bottom, self.tree.root.box.right, below.top)
+        self.equation = Equation(problem, under_root, averaged=averaged)
+        self.focus = self.view.highlight([state])
+        self.remarks = ForkRemarks(fork, self.view.noun, settled=trace.converged)
+        self.description = self.remarks.description()
+        self.head("One backup", problem)
+
+    def grow(self) -> None:
+        tree, view = self.tree, self.view
+        with self.beat("state", self.remarks.state()):
+            self.play(self.opening.reveal(), run_time=1.2)
+            mark = self.opening.highlight([self.fork.state])
+            self.play(appear(mark), run_time=0.6)
+
+        with self.beat("actions", self.remarks.actions()):
+            self.play(growth.step_aside([self.opening, mark], [view, self.focus]), run_time=1)
+            self.add(tree)
+            self.play(growth.grow_root(tree, view), run_time=1.1)
+            self.play(growth.grow_actions(tree), run_time=1.5)
+
+        self.first = next(limb for limb in tree.limbs if limb.branch is self.fork.leading)
+        self.others = [limb for limb in tree.limbs if limb is not self.first]
+        with self.beat("outcomes", self.remarks.outcomes()):
+            landings = {twig.leaf.state for twig in self.first.twigs} - {self.fork.state}
+            ways = [view.link(self.fork.state, s, "chance") for s in landings if s is not None]
+            self.play(
+                [draw(way).during(0, 0.25) for way in ways],
+                during(0.2, 1, growth.grow_outcomes([self.first], view)),
+                run_time=2.6,
+            )
+            if self.others:
+                self.play(growth.grow_outcomes(self.others, view), run_time=2.2)
+            self.play([vanish(way) for way in ways], run_time=0.3)
+
+    def name_the_pieces(self) -> None:
+        """Each piece is seen as numbers on the tree, and then joins the equation as a symbol."""
+        tree, twig = self.tree, self.first.twigs[0]
+        with self.beat("policy", self.remarks.policy(), hold=1.2):
+            if self.fork.policy is not None:
+                self.play(growth.show_policy(tree), run_time=1.4)
+            set_presence(self.equation, 0)
+            self.add(self.equation)
+            signs = [p for line in self.equation.lines for p in line.parts if not p.key]
+            self.play(
+                [appear(thing) for thing in (*signs, *self.equation.notes)],
+                self.symbol("lhs", tree.root),
+                self.symbol("choice", self.first.chance),
+                run_time=1.3,
+            )
+
+        with self.beat("chances", self.remarks.chances(), hold=1.2):
+            if self.fork.problem.mdp.deterministic:
+                self.play([pulse(twig.tile, 1.15) for twig in tree.twigs], run_time=1)
+            else:
+                self.play(growth.show_chances(tree), run_time=1.6)
+                self.play(self.symbol("chance", twig.chance), run_time=1.3)
+
+        with self.beat("reward", self.remarks.reward(), hold=1.2):
+            self.play(growth.show_rewards(tree), run_time=1.4)
+            self.play(self.symbol("reward", twig.reward), run_time=1.3)
+
+        with self.beat("future", self.remarks.future(), hold=1.2):
+            self.play(growth.show_values(tree, self.view), run_time=2.4)
+            self.play(growth.show_discounts(tree), run_time=1)
+            self.play(
+                self.symbol("discount", twig.discount), self.symbol("next", twig.tile), run_time=1.3
+            )
+
+    def symbol(self, key: str, source: Mobject) -> Motion:
+        return arrive(self.equation.part(key), source, 0.3)
+
+    def work_it_out(self) -> None:
+        tree, view, fork = self.tree, self.view, self.fork
+        waiting = Group(
+            *(part for x in self.others for t in x.twigs for part in (t.tile, t.number, t.sums))
+        )
+        with self.beat("score", self.remarks.score(), hold=1.2):
+            self.play(fade(waiting, 0.3), run_time=0.4)
+            self.play(growth.score([self.first]), run_time=2)
+
+        if self.others:
+            with self.beat("scores", self.remarks.scores()):
+                self.play(fade(waiting, 1), run_time=0.4)
+                self.play(growth.score(self.others), run_time=2)
+
+        with self.beat("combine", self.remarks.combine(), hold=1.2):
+            if fork.policy is None:
+                self.play(growth.choose(tree), run_time=1)
+            self.play(growth.fold(tree), run_time=2)
+
+        with self.beat("result", self.remarks.result(), hold=1.2):
+            after = np.where(np.arange(len(fork.values)) == fork.state, fork.value, fork.values)
+            self.play(
+                send(tree.number.twin(), view.center_of(fork.state), -0.5),
+                view.to_values(after).during(0.55, 1),
+                run_time=1.5,
+            )
+            self.play(pulse(self.focus, 1.12), run_time=0.6)
+
+    def both_sides(self) -> None:
+        left, right = self.equation.part("lhs"), self.equation.part("next")
+        with self.beat("both-sides", self.remarks.both_sides(), hold=2):
+            self.play(growth.underline(left, [self.tree.root]), run_time=1.1)
+            self.play(growth.underline(right, [t.tile for t in self.tree.twigs]), run_time=1.1)
