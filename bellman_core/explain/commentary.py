@@ -131,8 +131,8 @@ class Commentary:
             return self._remark("The greedy moves score best under this policy's values.")
         if not self._is_optimal:
             return self._remark("Each <cell> shows the moves that score best under these values.")
-        tail = " Several arrows mark a tie." if ties else " That is the optimal policy."
-        return self._remark("Each <cell> points to its best move." + tail)
+        tail = " Some have several: a tie." if ties else " That is the optimal policy."
+        return self._remark("Each <cell> shows its best move." + tail)
 
     def walk(self, walk: Walk) -> Remark:
         moves = ", ".join(shortened(self.trace.problem.mdp.action_name(p)) for p in walk.pairs[:20])

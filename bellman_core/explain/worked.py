@@ -105,7 +105,7 @@ class WorkedBackup:
     def _outcomes(self, pair: int) -> list[Entry]:
         return [
             Entry(
-                self._landing(landing),
+                landing_name(self.problem, self.state, landing),
                 number(trimmed(chance, 3), "chance") * self._lookahead(reward, landing),
                 self.say(share),
                 landing,
@@ -119,10 +119,12 @@ class WorkedBackup:
         operand = self.say.operand(self.problem, landing, self.values[landing])
         return lookahead(reward, self.problem.mdp.gamma, operand)
 
-    def _landing(self, landing: int) -> str:
-        grid = self.problem.grid
-        if grid is None:
-            return shortened(self.problem.mdp.states[landing])
-        down, right = np.sign(grid.cell_of[landing] - grid.cell_of[self.state])
-        words = (("", "down", "up")[down], ("", "right", "left")[right])
-        return "-".join(filter(None, words)) or "stays"
+
+def landing_name(problem: Problem, state: int, landing: int) -> str:
+    """Where a move from `state` ends: a direction on a grid, or else the state's name."""
+    grid = problem.grid
+    if grid is None:
+        return shortened(problem.mdp.states[landing])
+    down, right = np.sign(grid.cell_of[landing] - grid.cell_of[state])
+    words = (("", "down", "up")[down], ("", "right", "left")[right])
+    return "-".join(filter(None, words)) or "stays"

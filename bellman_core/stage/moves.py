@@ -9,7 +9,7 @@ from manim import Group
 from bellman_core.stage import outlines
 from bellman_core.stage.frame import Layer
 from bellman_core.stage.motion import Motion, along, appear, arrive, linear, smooth, within
-from bellman_core.stage.shapes import Shape, set_presence
+from bellman_core.stage.shapes import Shape, evenly_spaced, set_presence
 from bellman_core.stage.view import View
 from bellman_core.stage.working import Line
 
@@ -35,7 +35,10 @@ def walk_along(view: View, states: Sequence[int]) -> Motion:
     rim = view.highlight([states[0]])
     rim.stroke_width *= 0.7
     visited = [states[0], *(b for _, b in steps)]
-    stops = np.array([view.center_of(s) for s in (*visited, states[-1])])
+    ways = [
+        evenly_spaced(np.vstack([view.center_of(a), link.way, view.center_of(b)]))
+        for (a, b), link in zip(steps, links, strict=True)
+    ]
     drawn = [0.0] * len(links)
     for link in links:
         link.reach(0)
@@ -44,7 +47,10 @@ def walk_along(view: View, states: Sequence[int]) -> Motion:
     def step(t: float) -> None:
         done, rest = divmod(within(t, 0.08, 0.92) * len(links), 1)
         travelled = done + (smooth(rest) if len(links) <= 16 else rest)
-        walker.points = dot + along(stops, travelled / (len(stops) - 1))
+        leg = min(int(travelled), len(ways) - 1)
+        walker.points = dot + (
+            along(ways[leg], travelled - leg) if ways else view.center_of(states[0])
+        )
         walker.set_presence(within(t, 0, 0.08) * (1 - within(t, 0.9, 1)))
         for i, link in enumerate(links):
             if (share := within(travelled, i, i + 1)) != drawn[i]:

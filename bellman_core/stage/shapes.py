@@ -89,7 +89,7 @@ class Arrow(Group):
         avoid: Sequence[Box] = (),
         dashed: bool = False,
     ) -> None:
-        path = _evenly_spaced(np.asarray(way))
+        path = evenly_spaced(np.asarray(way))
         clear = np.ones(len(path), dtype=bool)
         for box in avoid:
             clear &= ~box.covers(path)
@@ -123,9 +123,9 @@ class Arrow(Group):
 _STEP = 0.02
 
 
-def _evenly_spaced(way: Floats) -> Floats:
+def evenly_spaced(way: Floats) -> Floats:
     distance = np.r_[0, np.cumsum(np.linalg.norm(np.diff(way, axis=0), axis=1))]
-    stops = np.linspace(0, distance[-1], round(distance[-1] / _STEP) + 1)
+    stops = np.linspace(0, distance[-1], max(2, round(distance[-1] / _STEP) + 1))
     return np.stack([np.interp(stops, distance, axis) for axis in way.T], axis=1)
 
 
