@@ -23,11 +23,10 @@ from bellman_core.stage.motion import (
     vanish,
 )
 from bellman_core.stage.shapes import set_presence
-from bellman_core.stage.tree import Tree, Widths, room_in
+from bellman_core.stage.tree import Tree, Widths, beside_tree, room_in
 from bellman_core.stage.views import view_of
 
 OWN_SLIP = 0.2
-NARROWEST_VIEW, WIDEST_VIEW = 3.2, 5.4
 
 
 class Backup(Lesson):
@@ -56,10 +55,8 @@ class Backup(Lesson):
         say = self.opening.say
         fork = self.fork = Fork(problem, seen[0], state, say, trace.policy, **room_in(CONTENT))
 
-        widths = Widths.of(fork)
-        width = float(np.clip(CONTENT.width - widths.least - 0.4, NARROWEST_VIEW, WIDEST_VIEW))
-        left, right = CONTENT.cut_left(width, gap=0.2)
-        self.tree = Tree(fork, widths, right, scale)
+        left, right = beside_tree(fork)
+        self.tree = Tree(fork, Widths.of(fork), right, scale)
         averaged = trace.policy is not None
         above, below = left.cut_top(left.height - Equation.height_for(problem, averaged), 0.05)
         self.view = view_of(problem, seen, above, direction, scale)

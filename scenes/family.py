@@ -4,7 +4,7 @@ import numpy as np
 from manim import Group, Mobject
 
 from bellman_core.explain.display import Format
-from bellman_core.explain.targets import TargetRemarks, telling_transition
+from bellman_core.explain.next_terms import TargetRemarks, telling_transition
 from bellman_core.stage import growth
 from bellman_core.stage.frame import CONTENT, Box, point
 from bellman_core.stage.grid_view import Cells
@@ -23,10 +23,11 @@ from bellman_core.stage.motion import (
 from bellman_core.stage.moves import walk_along
 from bellman_core.stage.shapes import frame_around, set_presence
 from bellman_core.stage.target_card import TargetCard
+from bellman_core.stage.td_desk import gather, work_out
 from bellman_core.stage.text import Label, maths
 from bellman_core.stage.views import view_of
 from bellman_core.stage.wedges import Wedges, wedges_of
-from bellman_core.stage.working import Line, Working, lines_that_fit
+from bellman_core.stage.working import Working, lines_that_fit
 
 OWN_EPSILON = 0.2
 LEARNERS = {
@@ -34,7 +35,7 @@ LEARNERS = {
     "SARSA": "q(s',a')",
     "Q-learning": "limits(max)_(a') q(s',a')",
 }
-SHORT_TERMS = ('"average"', '"as taken"', '"max"')
+SHORT_TERMS = ("average", "as taken", "max")
 
 
 class Family(Lesson):
@@ -60,7 +61,8 @@ class Family(Lesson):
 
         # The sums quote the wedges, so they keep the wedges' decimals where those are enough.
         is_enough = direction.digits is None and board.say_q.decimals >= min(2, board.say.decimals)
-        say = Format((board.say_q if is_enough else board.say).decimals)
+        decimals = (board.say_q if is_enough else board.say).decimals
+        say = Format(max(decimals, int(direction.digits is None)))  # an average is rarely whole
         self.seed, epsilon = direction.solve.seed or 0, direction.solve.epsilon
         self.step = telling_transition(
             trace, say, OWN_EPSILON if epsilon is None else epsilon, self.seed
@@ -79,7 +81,8 @@ class Family(Lesson):
         self.head("One step, three targets", problem)
 
     def form_with(self, term: str) -> Label:
-        source = f'<value:lhs|q(s,a)> "  aims at  " <reward|r> + <discount|gamma> thin <value:next|{term}>'
+        start = '<value:lhs|q(s,a)> "aims at" <reward|r> + <discount|gamma>'
+        source = f"{start} thin <value:next|{term}>"
         return maths(source, 0.39).on(point(self.strip.left, self.strip.y + 0.15), "left")
 
     def one_step(self) -> None:
@@ -94,7 +97,7 @@ class Family(Lesson):
             if len(set(step.walk[:-1])) > 1:
                 before = walk_along(opening, step.walk[:-1])
                 self.play(before, run_time=min(3, 0.5 * len(step.walk)))
-                self.play(vanish(before.mobject), run_time=0.3)
+                self.play([vanish(m) for m in self.mobjects if m is before.mobject], run_time=0.3)
             marks = self.marks_on(opening)
             self.play(staggered(map(appear, marks), 0.4), run_time=1.5)
 
@@ -137,22 +140,26 @@ class Family(Lesson):
             box = self.below.trimmed(top=self.rows[0].height + 0.15)
             table = Working(self.step.averaging(lines_that_fit(box)), box)
             self.add(table)
-            plans = [self.fill_in(line) for line in table.lines]
+            plans = [
+                work_out(line, {} if pair is None else {"value": first.numbers[pair]})
+                for line in table.lines
+                for pair in [line.entry.source]
+            ]
             for motions in plans:
                 self.play(motions, run_time=3.2 / len(plans))
 
         with self.beat("expected-sarsa", self.remarks.expected_sarsa(), hold=1.2):
-            self.work_out(first, table.lines[-1].result)
+            self.aim(first, table.lines[-1].result)
             self.play(vanish(table).during(0, 0.5), fade(waiting, 1).during(0.5, 1), run_time=0.8)
 
         with self.beat("sarsa", self.remarks.sarsa(), hold=1.2):
             self.taken = self.board.highlight_pairs([self.step.next_pair])
             self.play(draw(self.taken), self.take_up(1), run_time=1.2)
-            self.work_out(second, self.lit_number(1))
+            self.aim(second, self.lit_number(1))
 
         with self.beat("q-learning", self.remarks.q_learning(), hold=1.2):
             self.play(vanish(self.taken), self.take_up(2), run_time=1.2)
-            self.work_out(third, self.lit_number(2))
+            self.aim(third, self.lit_number(2))
 
         with self.beat("compare", self.remarks.compare(), hold=1.5):
             for key in ("value", "result"):
@@ -173,24 +180,8 @@ class Family(Lesson):
         pair = self.step.options[int(np.argmax(self.step.targets[index].weights))]
         return self.cards[index].numbers[pair]
 
-    def fill_in(self, line: Line) -> list[Motion]:
-        pair = line.entry.source
-        motions = [appear(x).during(0.5, 1) for x in (line.title, line.sign, line.result)]
-        return motions + self.flown(
-            line.working, None if pair is None else self.cards[0].numbers[pair]
-        )
-
-    def flown(self, sum_: Label, source: Mobject | None) -> list[Motion]:
-        """A sum appears round the value that flies into it."""
-        return [
-            arrive(part, source).during(0, 0.75)
-            if part.key == "value" and source is not None
-            else appear(part).during(*((0.8, 1) if part.key == "result" else (0.5, 0.8)))
-            for part in sum_.parts
-        ]
-
-    def work_out(self, card: TargetCard, source: Mobject) -> None:
-        self.play(self.flown(card.sum, source), run_time=1.7)
+    def aim(self, card: TargetCard, source: Mobject) -> None:
+        self.play(gather(card.sum, {"value": source}), run_time=1.7)
 
     def off_policy(self) -> None:
         other = self.step.by_another_walker(self.seed)

@@ -16,11 +16,10 @@ from bellman_core.stage.frame import CONTENT, Box
 from bellman_core.stage.lesson import Lesson
 from bellman_core.stage.motion import Motion, appear, arrive, linear, pulse, relabel
 from bellman_core.stage.text import SMALL, Label, row
-from bellman_core.stage.tree import Tree, Widths, room_in
+from bellman_core.stage.tree import Tree, Widths, beside_tree, room_in
 from bellman_core.stage.views import view_of
 
 SLOW_SWEEPS = 2
-SOURCE_WIDTH = 4.6
 
 
 class Side:
@@ -29,7 +28,8 @@ class Side:
     def __init__(self, name: str, run: Trace, box: Box) -> None:
         self.name, self.run = name, run
         self.strip, rest = box.cut_top(0.42)
-        above, self.box = rest.cut_top(Equation.height_for(run.problem, False) - 0.15, gap=0.08)
+        height = Equation.height_for(run.problem, False) - 0.15 * run.problem.mdp.deterministic
+        above, self.box = rest.cut_top(height, gap=0.08)
         averaged = run.policy is not None
         # The max's equation is the shorter, and would be set larger in the same width.
         inset = 0 if averaged or not run.problem.mdp.deterministic else 0.55
@@ -68,20 +68,18 @@ class TwoEquations(Lesson):
         seen = np.concatenate([run.values for run in runs])
         scale = Scale.of((problem, seen))
         self.views = [view_of(problem, seen, side.box, direction, scale) for side in self.sides]
-        left, right = CONTENT.cut_left(SOURCE_WIDTH, gap=0.3)
-        self.opening, self.source = (
-            view_of(problem, values, box, direction, scale) for box in (CONTENT, left)
-        )
+        self.opening = view_of(problem, values, CONTENT, direction, scale)
 
         def fork(policy: Floats | None, room: dict[str, int]) -> Fork:
             return Fork(problem, values, self.state, self.opening.say, policy, **room)
 
-        whole = fork(runs[0].policy, room_in(right))
-        has_sums = Widths.of(whole).least <= right.width
-        self.whole = Tree(whole, Widths.of(whole, sums=has_sums), right, scale)
+        whole = fork(runs[0].policy, room_in(CONTENT))
+        left, right = beside_tree(whole)
+        self.source = view_of(problem, values, left, direction, scale)
+        self.whole = Tree(whole, Widths.of(whole).within(right.width), right, scale)
         twins = [fork(side.run.policy, room_in(side.box, sums=False)) for side in self.sides]
         self.trees = [
-            Tree(twin, Widths.of(*twins, sums=False), side.box, scale)
+            Tree(twin, Widths.of(*twins, sums=False).within(side.box.width), side.box, scale)
             for twin, side in zip(twins, self.sides, strict=True)
         ]
         self.remarks = Rivals(runs, twins[0], twins[1], self.source.noun)

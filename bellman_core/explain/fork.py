@@ -7,6 +7,7 @@ import numpy as np
 from bellman_core.errors import BadInput, suggestion
 from bellman_core.explain.display import Format, occupied
 from bellman_core.explain.numbers import trimmed
+from bellman_core.explain.worked import landing_name
 from bellman_core.problems.mdp import Floats, Outcome
 from bellman_core.problems.problem import Problem
 from bellman_core.solvers.backup import action_values, best_pairs, per_state, state_values
@@ -16,7 +17,7 @@ FEWEST_BRANCHES = 4  # kept even if their outcomes must be merged
 
 @dataclass(frozen=True)
 class Leaf:
-    """An outcome; or several `merged`, and then `value` is their mean reward + gamma x value."""
+    """An outcome; or several merged, and then `value` is their mean reward + gamma x value."""
 
     chance: float
     reward: str
@@ -24,7 +25,8 @@ class Leaf:
     written: str
     share: str  # what it adds to its action's score
     state: int | None = None
-    merged: int = 0
+    name: str = ""
+    is_merged: bool = False
 
 
 @dataclass(frozen=True)
@@ -78,7 +80,18 @@ class Fork:
         if rest := outcomes[kept:]:
             chance, share = sum(o.probability for o in rest), sum(map(self._share, rest))
             mean = share / chance
-            leaves.append(Leaf(chance, "", mean, self.say(mean), self.say(share), merged=len(rest)))
+            leaves.append(
+                Leaf(
+                    chance,
+                    "",
+                    mean,
+                    self.say(mean),
+                    self.say(share),
+                    None,
+                    f"{len(rest)} more",
+                    is_merged=True,
+                )
+            )
         score, is_best = self.say(self._q[pair]), bool(self._best[pair])
         return Branch(mdp.action_name(pair), self._chance(pair), score, is_best, tuple(leaves))
 
@@ -91,7 +104,8 @@ class Fork:
         value = float(self.values[landing])
         written = self.say.operand(self.problem, landing, value)
         share = self.say(self._share(outcome))
-        return Leaf(chance, trimmed(reward), value, written, share, landing)
+        name = landing_name(self.problem, self.state, landing)
+        return Leaf(chance, trimmed(reward), value, written, share, landing, name)
 
     def _others(self, pairs: list[int]) -> Branch:
         chances, q = np.array([self._chance(pair) for pair in pairs]), self._q[pairs]

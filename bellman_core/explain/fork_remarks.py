@@ -43,6 +43,10 @@ class ForkRemarks:
         return Remark(template.replace("<cell>", self._noun), known | facts)
 
     def state(self) -> Remark:
+        if self.gives_back and self.fork.policy is not None:
+            return self._remark(
+                "Under a fixed policy this <cell> is worth {held}. Where does that come from?"
+            )
         if self.gives_back:
             return self._remark("This <cell> is worth {held}. Where does that number come from?")
         return self._remark("So far this <cell> holds {held}. Watch one backup update it.")

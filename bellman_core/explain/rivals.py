@@ -56,7 +56,7 @@ class Rivals:
 
     def tree(self) -> Remark:
         return self._remark(
-            "Score each move from one <cell>: its reward, plus γ times where it lands."
+            "Score each move from one <cell>: its reward, plus γ times the value where it lands."
         )
 
     def twice(self) -> Remark:

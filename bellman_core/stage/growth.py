@@ -102,7 +102,7 @@ def grow_actions(tree: Tree) -> list[Motion]:
     return _in_turn(plans, 0.55)
 
 
-def grow_outcomes(limbs: list[Limb], view: View) -> list[Motion]:
+def grow_outcomes(limbs: list[Limb], view: View, *, named: bool = True) -> list[Motion]:
     """Each outcome's tile is lifted off the state where it lands."""
     plans = []
     for twig in (twig for limb in limbs for twig in limb.twigs):
@@ -110,7 +110,7 @@ def grow_outcomes(limbs: list[Limb], view: View) -> list[Motion]:
         plan = [appear(twig.tile)] if state is None else _lifted(twig.tile, view.spot(state))
         for i, line in enumerate([twig.edge, *twig.leads]):
             plan.append(_drawn(line).during(0.2 + 0.2 * i, 0.4 + 0.2 * i))
-        plans.append(plan)
+        plans.append(plan + ([appear(twig.landing).during(0.85, 1)] if named else []))
     return _in_turn(plans, 0.55 if len(plans) > 1 else 1)
 
 
@@ -142,13 +142,18 @@ def show_discounts(tree: Tree) -> list[Motion]:
 
 
 def show_values(tree: Tree, view: View) -> list[Motion]:
-    return staggered(
-        appear(twig.number)
-        if twig.leaf.state is None
-        else arrive(twig.number, view.spot(twig.leaf.state), 0.2)
+    """Each value flies from its state, and takes the place of the outcome's name."""
+    plans = [
+        [
+            fade(twig.landing, 0).during(0.4, 0.7),
+            appear(twig.number).during(0.7, 1)
+            if twig.leaf.state is None
+            else arrive(twig.number, view.spot(twig.leaf.state), 0.2),
+        ]
         for twig in tree.twigs
         if twig.number.wording
-    )
+    ]
+    return _in_turn(plans, 0.55 if len(plans) > 1 else 1)
 
 
 def score(limbs: list[Limb]) -> list[Motion]:
@@ -170,7 +175,7 @@ def all_at_speed(tree: Tree, view: View) -> Iterator[tuple[list[Motion], float]]
     """From the root to the scores, a play at a time, each with its length in seconds."""
     yield grow_root(tree, view), 0.8
     yield grow_actions(tree), 1
-    yield grow_outcomes(tree.limbs, view) + show_values(tree, view), 1.5
+    yield grow_outcomes(tree.limbs, view, named=False) + show_values(tree, view), 1.5
     if tree.has_sums:
         yield show_chances(tree) + show_rewards(tree) + show_discounts(tree), 0.8
     yield score(tree.limbs), 1.4

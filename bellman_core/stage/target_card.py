@@ -2,12 +2,12 @@
 
 from manim import Group
 
+from bellman_core.explain.next_terms import Target, Transition
 from bellman_core.explain.sums import Piece
-from bellman_core.explain.targets import Target, Transition
 from bellman_core.stage.frame import Box, Layer, point
 from bellman_core.stage.motion import Motion, fade, relabel
 from bellman_core.stage.shapes import Shape
-from bellman_core.stage.text import NORMAL, SMALL, Label, maths, row, text, width_of
+from bellman_core.stage.text import NORMAL, SMALL, Label, row, text, width_of
 from bellman_core.stage.theme import ramp
 from bellman_core.stage.wedges import Cut, Wedges
 
@@ -18,7 +18,7 @@ class TargetCard(Group):
     def __init__(
         self, name: str, term: str, step: Transition, target: Target, board: Wedges, box: Box
     ) -> None:
-        """`term` is `maths` source for what the learner takes from the next cell."""
+        """`term` is a word for what the learner takes from the next cell."""
         mdp, steps = board.problem.mdp, board.cut.steps
         words = [step.say(step.q[pair]) for pair in step.options]
         widest = max(width_of(word, SMALL) for word in words)
@@ -37,7 +37,8 @@ class TargetCard(Group):
             self.wedges.append(Group(wedge, self.numbers[pair]))
         self.cell = Group(*self.wedges)
         self.title = text(name, SMALL).on(point(self._beside.left, box.y + 0.33), "left")
-        self.term = maths(term, SMALL, "value").on(point(box.right, box.y + 0.33), "right")
+        fits = width_of(f"{name}  {term}", SMALL) <= self._beside.width
+        self.term = text(term * fits, SMALL, "value").on(point(box.right, box.y + 0.33), "right")
         self.sum = self._sum(target)
         super().__init__(self.cell, self.title, self.term, self.sum)
 

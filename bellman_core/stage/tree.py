@@ -1,6 +1,6 @@
 """A backup as a tree that grows to the right: the state, its actions, their outcomes."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from manim import Group
@@ -11,7 +11,7 @@ from bellman_core.explain.fork import FEWEST_BRANCHES, Branch, Fork, Leaf
 from bellman_core.explain.numbers import trimmed
 from bellman_core.explain.sums import Piece
 from bellman_core.stage import outlines
-from bellman_core.stage.frame import Box, Layer, Point, point
+from bellman_core.stage.frame import CONTENT, Box, Layer, Point, point
 from bellman_core.stage.shapes import Shape
 from bellman_core.stage.text import SMALL, Label, fitted, row, text, width_of
 from bellman_core.stage.theme import Colour, ramp
@@ -19,7 +19,7 @@ from bellman_core.stage.theme import Colour, ramp
 BRANCH_PITCH = 0.8
 ROW_PITCH = 0.44  # the least in which a leaf has room for its numbers
 TWIG_PITCH = 0.24  # and the least for a bare tile
-_LONGEST_NAME = 1.5
+_LONGEST_NAME, _BARE_TILE = 1.5, 0.4
 _TIMES, _OPEN, _PLUS = " × ", " × (", " + "
 
 
@@ -46,7 +46,7 @@ class Widths:
         leaves = [leaf for branch in branches for leaf in branch.leaves]
         names = min(_LONGEST_NAME, widest(*(branch.name for branch in branches)))
         chance = widest(*(trimmed(leaf.chance, 3) + _OPEN for leaf in leaves)) + 0.05
-        tile = max(0.75, widest(*(leaf.written for leaf in leaves)) + 0.2)
+        tile = max(0.95, widest(*(leaf.written for leaf in leaves)) + 0.2)
         return Widths(
             root=max(tile, widest(*(each.result for each in (fork, *twins))) + 0.2),
             policy=widest(*(trimmed(branch.chance, 3) for branch in branches)) + 0.15,
@@ -56,6 +56,11 @@ class Widths:
             discount=widest(_gamma(fork) + _TIMES) * sums,
             tile=tile,
         )
+
+    def within(self, width: float) -> "Widths":
+        """Without the outcomes' sums, and then without their values, if that is what fits."""
+        plain = replace(self, chance=0, reward=0, discount=0)
+        return next((w for w in (self, plain) if w.least <= width), replace(plain, tile=_BARE_TILE))
 
     @property
     def row(self) -> float:
@@ -87,6 +92,12 @@ def room_in(box: Box, *, sums: bool = True) -> dict[str, int]:
     }
 
 
+def beside_tree(fork: Fork) -> tuple[Box, Box]:
+    """The frame shared between a picture of the problem and a tree that has room for its sums."""
+    width = np.clip(CONTENT.width - Widths.of(fork).least - 0.4, 3.2, 5.2)
+    return CONTENT.cut_left(float(width), gap=0.25)
+
+
 class Plate(Shape):
     """A rounded box that can be lifted off a board."""
 
@@ -110,7 +121,9 @@ class Twig(Group):
         tile = Box(stops[3], box.bottom, stops[3] + widths.tile, box.top)
         colour = ramp(colour_scale.levels(np.array(leaf.value)))
         self.tile = Plate(tile, colour, "line", 0.06, 1)
-        self.number = text(leaf.written * (box.height > 0.34), SMALL).on(tile.center)
+        fits = box.height > 0.34 and widths.tile > _BARE_TILE
+        self.number = text(leaf.written * fits, SMALL).on(tile.center)
+        self.landing = fitted(leaf.name, widths.tile - 0.08, SMALL).on(tile.center + point(0, 0.02))
         self.leads = [
             Shape(outlines.segments(point(a - 0.07, box.y), point(b - 0.07, box.y)), stroke="line")
             for a, b in zip(stops, [*stops[1:3], stops[3] + 0.07], strict=False)
@@ -123,14 +136,14 @@ class Twig(Group):
         self.chance = column(0, Piece(trimmed(leaf.chance, 3), "chance"), Piece(_OPEN, "muted"))
         self.closing = text(")" * bool(widths.chance), SMALL, "muted")
         self.closing.on(point(tile.right + 0.03, box.y), "left")
-        if leaf.merged:
+        if leaf.is_merged:
             self.reward = column(1, Piece(""))
-            self.discount = column(2, Piece(f"{leaf.merged} more: ", "muted"))
+            self.discount = column(2, Piece(f"{leaf.name}: ", "muted"))
         else:
             self.reward = column(1, Piece(leaf.reward, "reward"), Piece(_PLUS, "muted"))
             self.discount = column(2, Piece(_gamma(fork), "discount"), Piece(_TIMES, "muted"))
         self.sums = Group(self.chance, self.reward, self.discount, self.closing)
-        super().__init__(self.edge, *self.leads, self.tile, self.number, self.sums)
+        super().__init__(self.edge, *self.leads, self.tile, self.landing, self.number, self.sums)
 
 
 class Limb(Group):

@@ -159,13 +159,17 @@ class Wedges(Board):
         width = float(np.clip(3 * self.cells.height, 1.2, 3.5))
         return Shape(rims, stroke=colour, width=width, layer=Layer.MARK + 0.1)
 
-    def tag(self, state: int, symbol: str) -> Label:
-        """A name for a state, as `maths` source, in its tile's corner; blank if that is taken."""
+    def tag(self, state: int, symbol: str) -> Group:
+        """A name for a state, as `maths` source, on a badge at its tile's corner, if one fits."""
         tile = self.spot(state)
-        room = (tile.width - self._widest_q) / 2
-        if not (self._has_numbers and self._is_cut(state)) or self.cut.is_keypad or room < 0.42:
-            return text("")
-        return maths(symbol, SMALL).at(tile.left + 0.1, tile.top - 0.38, "left")
+        taken = self._widest_q * self._has_numbers
+        if self.cut.is_keypad or tile.width - taken < 0.8 or not self._is_cut(state):
+            return Group()
+        at = point(tile.left + 0.14, tile.top - 0.14)
+        disc = Shape(
+            outlines.circle(at, 0.24), fill="background", stroke="ink", layer=Layer.MARK + 0.15
+        )
+        return Group(disc, maths(symbol, SMALL).on(at + point(0, 0.02)))
 
     def arrow_outlines(self, pairs: Ints) -> Floats:
         length = min(0.14, (0.2 if self.cut.is_keypad else 0.24) * self.cut.tile.height)
@@ -262,7 +266,10 @@ def wedges_of(
     """As `view_of`. To show action values of your own, give their rows as `seen_q`."""
     grid, mdp, seen = problem.grid, problem.mdp, np.atleast_2d(seen)
     if grid is None:
-        raise BadInput(f"--grid: action values are drawn on a grid, and {problem.name} is a table")
+        raise BadInput(
+            f"--grid: action values are wedges of a grid's tiles, and {problem.name} is a table; "
+            "try a grid, such as 4x3"
+        )
     if Cells(grid, box.trimmed(bottom=BAR_STRIP)).height < SMALLEST_CELL:
         raise BadInput(
             f"--grid: the cells of {problem.name} are too small to cut into action values; "
