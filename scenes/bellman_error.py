@@ -4,8 +4,9 @@ import numpy as np
 from manim import Mobject
 
 from bellman_core.explain.display import Format
+from bellman_core.explain.fork import telling_state
 from bellman_core.explain.numbers import trimmed
-from bellman_core.explain.surprise import Balance, Surprises, balance_of, chosen_state
+from bellman_core.explain.surprise import Balance, Surprises, balance_of
 from bellman_core.explain.td_step import TdStep, with_sign
 from bellman_core.stage.beam import Beam, odds
 from bellman_core.stage.legend import legend
@@ -17,15 +18,13 @@ from bellman_core.stage.motion import (
     draw,
     during,
     pop,
-    pulse,
     relabel,
-    reshape,
     send,
     staggered,
     vanish,
 )
 from bellman_core.stage.tally import Tally
-from bellman_core.stage.td_desk import Desk, WorkedStep, gather, work_out
+from bellman_core.stage.td_desk import Desk, WorkedStep, gather, step_arrows, work_out
 from bellman_core.stage.text import SMALL, text
 from bellman_core.stage.views import Layout, view_of
 from bellman_core.stage.working import Working
@@ -39,7 +38,8 @@ class BellmanError(Lesson):
 
     def construct(self) -> None:
         problem, options = self.load(), self.direction.solve
-        state = chosen_state(problem, self.direction.state)
+        named = self.direction.state
+        state = None if named is None else telling_state(problem, problem.initial_values, named)
         story = self.story = Surprises(problem, options.alpha, options.seed or 0, state)
         balance = balance_of(story, state)
         self.description = story.description(balance)
@@ -129,7 +129,7 @@ class BellmanError(Lesson):
             self.play(
                 view.to_values(story.truth, np.linspace(0, 0.5, len(story.truth))),
                 during(0, 0.4, map(vanish, [*self.trail, self.table])),
-                reshape(self.walker, view.rims([story.checked[0].state])),
+                self.walker.slide_to([story.checked[0].state]),
                 run_time=1.5,
             )
         self.trail = []
@@ -155,11 +155,10 @@ class BellmanError(Lesson):
 
     def stride(self, step: TdStep) -> list[Motion]:
         """The outline marks the state under test, and an arrow the step from it."""
-        motions = [reshape(self.walker, self.view.rims([step.state])).during(0, 0.6)]
-        if step.landing != step.state:
-            self.trail.append(link := self.view.link(step.state, step.landing))
-            motions.append(draw(link).during(0.3, 1))
-        return motions
+        arrows = step_arrows(self.view, step)
+        self.trail += arrows
+        slide = self.walker.slide_to([step.state]).during(0, 0.6)
+        return [slide, *during(0.3, 1, map(draw, arrows))]
 
     def on_average(self, balance: Balance) -> None:
         view = self.view
@@ -168,7 +167,7 @@ class BellmanError(Lesson):
         stacks = odds(balance.chances, [line.entry.name for line in table.lines], self.desk.figure)
         clearing = [
             *during(0, 0.4, map(vanish, [*self.trail, self.table, self.tally])),
-            reshape(self.walker, view.rims([balance.state])),
+            self.walker.slide_to([balance.state]),
         ]
         if balance.problem is not self.story.problem:
             caption = "Now moves slip sideways with chance {slip}. These are the new true values."
@@ -232,6 +231,5 @@ class BellmanError(Lesson):
             self.play(relabel(self.formula, self.desk.written(AVERAGE)), run_time=0.8)
 
     def fan_out(self, balance: Balance) -> list[Motion]:
-        landings = {step.landing for step in balance.steps} - {balance.state}
-        links = [self.view.link(balance.state, s, "chance") for s in sorted(landings)]
-        return [pulse(self.walker, 1.08), *map(draw, links)]
+        arrows = [a for step in balance.steps for a in step_arrows(self.view, step, "chance")]
+        return list(map(draw, arrows))

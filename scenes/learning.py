@@ -7,7 +7,7 @@ import numpy as np
 from manim import Mobject
 
 from bellman_core.explain.axis import Axis
-from bellman_core.explain.learner_story import LearnerStory, in_view
+from bellman_core.explain.learner_story import LearnerStory, Replay, in_view, learned
 from bellman_core.explain.spread import fast_forward
 from bellman_core.explain.sums import Piece
 from bellman_core.problems.mdp import Floats
@@ -23,7 +23,6 @@ from bellman_core.stage.motion import (
     draw,
     during,
     linear,
-    pulse,
     reshape,
     send,
     staggered,
@@ -31,7 +30,7 @@ from bellman_core.stage.motion import (
 )
 from bellman_core.stage.plot import Plot
 from bellman_core.stage.shapes import Shape
-from bellman_core.stage.td_desk import Desk, WorkedStep, gather
+from bellman_core.stage.td_desk import Desk, WorkedStep, gather, step_arrows
 from bellman_core.stage.text import SMALL, width_of
 from bellman_core.stage.theme import Colour, mix
 from bellman_core.stage.views import Layout
@@ -49,7 +48,7 @@ class Learning(Lesson):
 
     def construct(self) -> None:
         self.set_the_stage()
-        story, board, view = self.story, self.board, self.board.view
+        story, view = self.story, self.board.view
 
         with self.beat("world", story.world()):
             self.play(view.reveal(), run_time=1.2)
@@ -57,12 +56,13 @@ class Learning(Lesson):
             self.play(staggered(map(appear, self.leftovers), 0.3), run_time=1.4)
 
         with self.beat("wander", story.wander()):
-            steps = len(self.lead_in.states) - 1
-            self.play(board.walk(self.lead_in), run_time=min(4.5, 0.3 + 0.45 * steps))
+            for episode in story.early_episodes():
+                self.replay(episode, story.replay(episode), pace=0.25)
+            self.replay(story.episode, self.lead_in, pace=0.4)
 
         self.one_update()
         self.more_episodes()
-        if story.learns_q and (walk := story.trace.walk()).pairs:
+        if walk := story.greedy_walk():
             with self.beat("greedy", story.greedy(walk), hold=1.5):
                 self.play(final_walk(view, walk), run_time=min(4, 1 + 0.4 * len(walk.pairs)))
         self.many_runs()
@@ -76,40 +76,56 @@ class Learning(Lesson):
         algorithm = given.algorithm or ("q-learning" if given.policy is None else "td")
         options, problem = replace(given, algorithm=algorithm), self.load()
         options.refuse_unused()
-        story = self.story = LearnerStory(options.learning(problem), self.direction.digits)
+        story = self.story = LearnerStory(learned(options, problem), self.direction.digits)
         self.desk, self.panel = Desk.of(problem), Layout.of(problem).panel
         self.lead_in = story.replay(story.episode, last=story.index)
         self.the_step = story.replay(story.episode, story.index, story.index + 1)
         moments = [self.lead_in.steps, self.the_step.steps]
         self.board = LearnerBoard(story.trace, moments, self.desk.view, self.direction)
         story.noun, self.description = self.board.view.noun, story.description()
-        self.head(self.title_at(story.episode + 1), problem)
+        self.head(self.title_at(story.early_episodes().start + 1), problem)
+
+    def replay(self, episode: int, replay: Replay, pace: float) -> None:
+        """`pace` is the seconds for a step, unless there are too many."""
+        self.play(
+            self.heading.retitle(self.title_at(episode + 1)).during(0, 0.2),
+            self.board.walk(replay),
+            run_time=0.3 + pace * min(9, len(replay.states) - 1),
+        )
+        self.wait(0.2)
 
     def one_update(self) -> None:
         story, board, view, step = self.story, self.board, self.board.view, self.story.step
         say = step.format(view.say, self.direction.digits)
-        home = board.place_of(step.state, story.pair)
+        home = board.place_of(step)
         is_on_show = not story.learns_q or self.direction.show == "q"
         worked = WorkedStep(
             step, say, self.desk, home if is_on_show else None, view.spot(step.landing)
         )
-        link = [view.link(step.state, step.landing)] if step.landing != step.state else []
+        link = step_arrows(view, step)
 
         with self.beat("target", story.target()):
             self.play(list(map(vanish, self.leftovers)), run_time=0.4)
             self.add(worked)
-            self.play(list(map(draw, link)) or pulse(board.walker, 1.08), worked.expect)
+            self.play(list(map(draw, link)), worked.expect)
             self.play(worked.look_ahead, run_time=1.3)
             self.play(worked.aim, run_time=0.8)
 
-        with self.beat("update", story.nudge(say)):
-            self.play(worked.measure, run_time=1.2)
-            self.play(worked.nudge, run_time=1.4)
+        def write_back() -> None:
             self.play(
                 send(worked.answer.twin(), home.center),
                 during(0.55, 1, board.to(self.the_step.steps, 1)),
                 run_time=1.2,
             )
+
+        with self.beat("update", story.nudge(say)):
+            self.play(worked.measure, run_time=1.2)
+            self.play(worked.nudge, run_time=1.4)
+            if is_on_show:
+                write_back()
+        if not is_on_show:
+            with self.beat("value", story.tile(say(self.the_step.steps.values[1][step.state]))):
+                write_back()
 
         with self.beat("equation", story.equation()):
             source = f'"target" = <reward|r> + <discount|gamma> thin <value|{story.method.formula}>'
@@ -123,7 +139,7 @@ class Learning(Lesson):
         """The curve grows beside the board; every frame shows the end of one true episode."""
         story, board, view = self.story, self.board, self.board.view
         own = story.run.start_values[0]
-        plot = self.plot_of(self.panel, own, "value of the start, by episode")
+        plot = self.plot_of(self.panel, own, f"{story.measure}, by episode")
         curve, shown = Shape(stroke="value", width=3.5), story.episode
         self.curve = curve
 
@@ -134,7 +150,7 @@ class Learning(Lesson):
             if view.shows_arrows:
                 view.set_arrows(story.arrows(episodes))
 
-        with self.beat("episodes", story.more(self.direction.show == "q"), hold=0.5):
+        with self.beat("episodes", "Every step of every walk makes one such update.", hold=0.5):
             self.play(
                 during(0, 0.5, map(vanish, self.leftovers)),
                 appear(plot).during(0.5, 1),
@@ -143,13 +159,8 @@ class Learning(Lesson):
             self.add(curve)
             for episode in (story.episode, *story.slow_episodes()):
                 replay = story.replay(episode, story.index + 1 if episode == story.episode else 0)
-                self.play(
-                    self.heading.retitle(self.title_at(episode + 1)).during(0, 0.2),
-                    board.walk(replay),
-                    run_time=min(2, 0.3 + 0.2 * (len(replay.states) - 1)),
-                )
+                self.replay(episode, replay, pace=0.2)
                 reach(episode + 1)
-                self.wait(0.2)
         first = shown
 
         def advance(t: float) -> None:
@@ -180,7 +191,7 @@ class Learning(Lesson):
             (run.exact_start, f"{story.method.exact} {story.say(run.exact_start)}", "ink"),
         ]
         everything = np.r_[drawn.ravel(), story.mean, run.exact_start]
-        plot = self.plot_of(CONTENT, everything, "value of the start", ends)
+        plot = self.plot_of(CONTENT, everything, story.measure, ends)
         average, exact = plot.end_labels(ends)
         others = [m for m in self.mobjects if m not in (self.heading, *self.caption, self.curve)]
 
@@ -204,7 +215,8 @@ class Learning(Lesson):
             if story.runs == 1:
                 open_up()
                 self.play(appear(average), run_time=0.4)
-            self.play(draw(plot.level(run.exact_start, "ink")), appear(exact).during(0.7, 1))
+            level = plot.level(run.exact_start, "ink").set_z_index(Layer.TEXT)
+            self.play(draw(level), appear(exact).during(0.7, 1))
 
     def earnings(self) -> None:
         story, best = self.story, self.story.run.exact_start
@@ -242,6 +254,8 @@ class Learning(Lesson):
     def plot_of(self, box: Box, seen: Floats, title: str, ends: Ends = ()) -> Plot:
         room = max((width_of(words, SMALL) + 0.2 for _, words, _ in ends), default=0)
         episodes = Axis(0, self.story.episodes, "episode" if ends else "", whole=True)
+        least = 1e-4 * self.story.problem.mdp.reward_size  # below this, a curve is as good as flat
+        seen = seen if np.abs(seen).max() > least else np.r_[seen, least]
         return Plot(box, episodes, Axis.round(seen, title), ends=room)
 
     def next_plot(self, seen: Floats, title: str, ends: Ends) -> Plot:

@@ -171,7 +171,7 @@ class PolicyIteration(Lesson):
             self.view.set_values(self.run.trace.values[k])
             if self.view.shows_arrows:
                 self.view.set_arrows(self.run.rounds[k - 1].improved > 0)
-            self.marks.points = self.view.rims(self.rounds.flips(k))
+            self.marks.enclose(self.rounds.flips(k))
             self.heading.set_title(self.title_at(k))
 
         with self.beat("fast-forward", self.rounds.fast_forward(), hold=0.4):

@@ -4,19 +4,19 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from bellman_core.errors import BadInput
 from bellman_core.explain.captions import Remark, counted, shortened
 from bellman_core.explain.display import Format, occupied
 from bellman_core.explain.numbers import trimmed
 from bellman_core.explain.sums import lookahead, number
 from bellman_core.explain.td_step import TdStep, with_sign
-from bellman_core.explain.worked import Entry, WorkedBackup
+from bellman_core.explain.worked import Entry, landing_name
 from bellman_core.problems.mdp import Floats
 from bellman_core.problems.problem import Problem
 from bellman_core.solvers.backup import best_pairs, greedy_policy
-from bellman_core.solvers.episodes import sample_episode
+from bellman_core.solvers.episodes import Episode, sample_episode
 from bellman_core.solvers.planning import NotSettling, iterate
 from bellman_core.solvers.trace import Trace, largest_changes
+from bellman_core.solvers.walk import Walk
 
 MOST_STEPS = 5
 MOST_WEIGHTS = 3
@@ -34,9 +34,10 @@ class Surprises:
         self.alpha = alpha or DEFAULT_ALPHA
         moves = _moves(solved, seed, start)
         rows, self.guessed = [_guess(problem, self.truth, seed)], []
-        for state, reward, landing in moves:
+        for pair, reward, landing in moves:
+            state = mdp.pair_state[pair]
             old, ahead = rows[-1][[state, landing]]
-            self.guessed.append(TdStep(problem, state, reward, landing, old, ahead, self.alpha))
+            self.guessed.append(TdStep(problem, pair, reward, landing, old, ahead, self.alpha))
             rows.append(
                 np.where(np.arange(len(mdp.states)) == state, self.guessed[-1].new, rows[-1])
             )
@@ -68,7 +69,7 @@ class Surprises:
 
     def check_remark(self) -> str:
         if any(step.error for step in self.checked):
-            return "The same steps again. Even with true values, δ is not always 0. Why?"
+            return "The same steps again. Even with true values, δ is not always 0."
         if self.problem.mdp.deterministic:
             return "The same steps again: every δ is 0. That is the Bellman equation."
         return "The same steps again: this time every δ is 0."
@@ -93,13 +94,13 @@ def _solved(problem: Problem) -> Trace:
 
 
 def _moves(solved: Trace, seed: int, start: int | None) -> list[tuple[int, float, int]]:
-    problem, walk = solved.problem, solved.walk()
-    states, rewards = walk.states, walk.rewards
-    if not (walk.pairs and problem.mdp.deterministic and start is None):
+    """The pair, reward and landing of each step."""
+    problem = solved.problem
+    path: Walk | Episode = solved.walk()
+    if not (path.pairs and problem.mdp.deterministic and start is None):
         policy = greedy_policy(problem.mdp, solved.values[-1])
-        episode = sample_episode(problem, policy, seed=seed, start=start, max_steps=MOST_STEPS)
-        states, rewards = episode.states, episode.rewards
-    return list(zip(states, rewards[:MOST_STEPS], states[1:], strict=False))
+        path = sample_episode(problem, policy, seed=seed, start=start, max_steps=MOST_STEPS)
+    return list(zip(path.pairs, path.rewards, path.states[1:], strict=True))[:MOST_STEPS]
 
 
 def _guess(problem: Problem, truth: Floats, seed: int) -> Floats:
@@ -112,25 +113,12 @@ def _guess(problem: Problem, truth: Floats, seed: int) -> Floats:
     return np.where(live, guess + unit * (np.abs(guess - truth) < 1e-6 * unit), truth)
 
 
-def chosen_state(problem: Problem, name: str | None) -> int | None:
-    if name is None:
-        return None
-    try:
-        state = problem.mdp.index(name)
-    except BadInput as error:
-        raise BadInput(f"--state: {error}") from None
-    if problem.mdp.is_terminal[state] or not occupied(problem)[state]:
-        raise BadInput(f"--state: no move is made from {name!r}; choose a state that has one")
-    return state
-
-
 @dataclass(frozen=True, eq=False)
 class Balance:
     """The errors of one best move under the true values. Past three, the rarest are pooled."""
 
     problem: Problem
     values: Floats
-    pair: int
     steps: tuple[TdStep, ...]  # of the outcomes that are not pooled
     chances: Floats
     errors: Floats
@@ -141,16 +129,15 @@ class Balance:
 
     @property
     def move(self) -> str:
-        return shortened(self.problem.mdp.action_name(self.pair))
+        return shortened(self.problem.mdp.action_name(self.steps[0].pair))
 
     def sums(self, say: Format) -> list[Entry]:
-        worked = WorkedBackup(self.problem, self.values, self.state, say)
         entries = []
         for step in self.steps:
             ahead = say.operand(self.problem, step.landing, step.next_term)
             target = lookahead(step.reward, self.problem.mdp.gamma, ahead)
             error = target - number(say(step.old), "value", "old")
-            name = worked._landing(step.landing)
+            name = landing_name(self.problem, self.state, step.landing)
             entries.append(Entry(name, error, with_sign(say, step.error), step.landing))
         pooled = self.errors[len(self.steps) :]
         return entries + [Entry("the rest", None, with_sign(say, e)) for e in pooled]
@@ -188,7 +175,7 @@ def _widest(problem: Problem, values: Floats, state: int | None) -> Balance | No
     pair = int(candidates[np.argmax(variance[candidates])])
     state = int(mdp.pair_state[pair])
     outcomes = sorted(mdp.outcomes(pair), key=lambda outcome: -round(outcome.probability, 9))
-    steps = [TdStep(problem, state, r, s, values[state], values[s], 0) for _, s, r in outcomes]
+    steps = [TdStep(problem, pair, r, s, values[state], values[s], 0) for _, s, r in outcomes]
     chances, errors = (
         np.array([o.probability for o in outcomes]),
         np.array([s.error for s in steps]),
@@ -200,4 +187,4 @@ def _widest(problem: Problem, values: Floats, state: int | None) -> Balance | No
         chances = np.r_[chances[:kept], chances[kept:].sum()]
     if not errors.min() < 0 < errors.max():
         return None
-    return Balance(problem, values, pair, tuple(steps), chances, errors)
+    return Balance(problem, values, tuple(steps), chances, errors)

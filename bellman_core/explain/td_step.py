@@ -15,12 +15,16 @@ from bellman_core.solvers.backup import denoised
 @dataclass(frozen=True)
 class TdStep:
     problem: Problem
-    state: int
+    pair: int
     reward: float
     landing: int
     old: float
     next_term: float
     alpha: float
+
+    @property
+    def state(self) -> int:
+        return int(self.problem.mdp.pair_state[self.pair])
 
     @property
     def target(self) -> float:

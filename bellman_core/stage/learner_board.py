@@ -7,11 +7,16 @@ from manim import Group
 
 from bellman_core.errors import BadInput
 from bellman_core.explain.direction import Direction
+from bellman_core.explain.display import Format, Scale
 from bellman_core.explain.learner_story import Replay
+from bellman_core.explain.scores import Scores
+from bellman_core.explain.td_step import TdStep
+from bellman_core.problems.mdp import Floats
+from bellman_core.problems.problem import Problem
 from bellman_core.solvers.trace import Trace
 from bellman_core.stage.frame import Box, Layer
-from bellman_core.stage.motion import Motion, linear, smooth
-from bellman_core.stage.shapes import Shape
+from bellman_core.stage.graph import Graph, suits_a_graph
+from bellman_core.stage.motion import Motion, linear
 from bellman_core.stage.view import View
 from bellman_core.stage.views import view_of
 from bellman_core.stage.wedges import Wedges, wedges_of
@@ -19,60 +24,93 @@ from bellman_core.stage.wedges import Wedges, wedges_of
 TRAIL = 6  # how many of the states just left stay outlined
 
 
+class _Learned(Scores):
+    """Whatever the state values, the action values are the learner's own."""
+
+    def __init__(self, tables: Floats) -> None:
+        self._tables = tables
+        self.q: Floats = tables[0]
+
+    def behind(self, values: Floats, shown: Floats, shown_scores: Floats) -> Floats:
+        return self.q
+
+    def sample(self) -> Floats:
+        return self._tables
+
+
 class LearnerBoard:
-    """With `--show q` the wedges hold the learner's own action values, never derived ones."""
+    """With `--show q` it holds the learner's own action values, never ones derived by the map."""
 
     def __init__(self, trace: Trace, moments: list[Trace], box: Box, direction: Direction) -> None:
         """`moments` are other estimates that will be shown, between the ends of episodes."""
-        rows = np.vstack([trace.values[:1], *(each.values for each in moments), trace.values])
+        problem = trace.problem
+        rows = np.vstack([trace.values, *(each.values for each in moments), trace.values[-1:]])
+        self._learned: _Learned | None = None
         self.view: View
         if direction.show != "q":
-            self.view = view_of(trace.problem, rows, box, replace(direction, show=None))
+            self.view = view_of(problem, rows, box, direction)
+            if np.abs(rows).max() >= 1:  # a first faint trace of value reads better as ≈0
+                self.view.say = replace(self.view.say, exponents=False)
         elif trace.learned_q is None:
             raise BadInput("--show q: td learns no action values; try --algorithm sarsa")
         else:
-            tables = [each.learned_q for each in (*moments, trace) if each.learned_q is not None]
-            seen_q = np.vstack([trace.learned_q[:1], *tables])
-            self.view = wedges_of(trace.problem, rows, box, direction, seen_q=seen_q)
-        self._rim = self.view.highlight([])
-        self._trail = Shape(
-            stroke="ink", width=0.5 * self._rim.stroke_width, opacity=0.55, layer=Layer.MARK
-        )
+            self._learned = _Learned(
+                np.vstack(
+                    [each.learned_q for each in (trace, *moments) if each.learned_q is not None]
+                )
+            )
+            self.view = self._with_q(problem, rows, box, direction, self._learned)
+        self._rim, self._trail = self.view.highlight([]), self.view.highlight([], "muted")
+        self._trail.stroke_width *= 0.7
+        self._trail.z_index = Layer.MARK
         self.walker = Group(self._rim, self._trail)
 
-    def place_of(self, state: int, pair: int) -> Box:
-        view = self.view
-        if isinstance(view, Wedges):
-            return Box.around(view.place_of(pair), 0.1, 0.1)
-        return view.spot(state)
+    @staticmethod
+    def _with_q(
+        problem: Problem, rows: Floats, box: Box, direction: Direction, learned: _Learned
+    ) -> View:
+        if problem.grid is not None:
+            return wedges_of(problem, rows, box, direction, seen_q=learned.sample())
+        if not suits_a_graph(problem):
+            raise BadInput(f"--show q: {problem.name} is too large to draw with its action values")
+        say = Format.of(learned.sample(), direction.digits)
+        graph = Graph(problem, box, Scale.of((problem, rows)), say, rows, learned)
+        graph.set_values(rows[0])
+        return graph
+
+    def place_of(self, step: TdStep) -> Box:
+        """Where the estimate that `step` changes is shown, or else its state."""
+        if isinstance(self.view, Wedges):
+            return Box.around(self.view.place_of(step.pair), 0.1, 0.1)
+        return self.view.spot(step.state)
 
     def show(self, trace: Trace, row: int) -> None:
-        View.set_values(self.view, trace.values[row])
-        if isinstance(self.view, Wedges):
-            self.view.set_q(trace.q(row))
+        for motion in self.to(trace, row):
+            motion.finish()
 
     def to(self, trace: Trace, row: int) -> list[Motion]:
-        wedges = [self.view.to_q(trace.q(row))] if isinstance(self.view, Wedges) else []
-        return [View.to_values(self.view, trace.values[row]), *wedges]
+        view, values = self.view, trace.values[row]
+        if isinstance(view, Wedges):
+            return [View.to_values(view, values), view.to_q(trace.q(row))]
+        if self._learned is not None:
+            self._learned.q = trace.q(row)
+        return [view.to_values(values)]
 
     def walk(self, replay: Replay) -> list[Motion]:
         """The outline slides from state to state, and each update lands as it arrives."""
         states, shown = replay.states, -1
+        slides: list[Motion] = []
 
         def step(t: float) -> None:
             nonlocal shown
-            done, rest = divmod(t * (len(states) - 1), 1)
-            at = int(done)
-            here, there = (
-                self.view.rims([s]) for s in (states[at], states[min(at + 1, len(states) - 1)])
-            )
-            self._rim.points = (
-                here + (there - here) * smooth(rest) if here.shape == there.shape else here
-            )
+            at, rest = divmod(t * (len(states) - 1), 1)
             if at != shown:
-                shown = at
-                self.show(replay.steps, at)
-                behind = states[max(0, at - TRAIL) : at]
-                self._trail.points = self.view.rims(sorted(set(behind)))
+                shown = int(at)
+                self.show(replay.steps, shown)
+                self._trail.enclose(sorted(set(states[max(0, shown - TRAIL) : shown])))
+                self._rim.enclose([states[shown]])
+                slides[:] = [self._rim.slide_to([s]) for s in states[shown + 1 : shown + 2]]
+            for slide in slides:
+                slide.interpolate(rest)
 
         return [Motion(self.walker, step, ease=linear), Motion(self.view, lambda _: None)]

@@ -11,9 +11,11 @@ from bellman_core.explain.td_step import TdStep, with_sign
 from bellman_core.problems.problem import Problem
 from bellman_core.stage import outlines
 from bellman_core.stage.frame import Box, Layer, point
+from bellman_core.stage.graph import Graph
 from bellman_core.stage.motion import Motion, appear, arrive, draw, move, pop, reshape
 from bellman_core.stage.shapes import Arrow, Shape
 from bellman_core.stage.text import SMALL, Label, maths, text
+from bellman_core.stage.view import View
 from bellman_core.stage.views import Layout
 from bellman_core.stage.working import Line, Working
 
@@ -39,6 +41,13 @@ class Desk:
         """Maths, as large as suits the formula's place."""
         size = float(np.clip(self.formula.width / maths(source, 1).advance, SMALL, 0.52))
         return maths(source, size).on(self.formula.center)
+
+
+def step_arrows(view: View, step: TdStep, colour: str = "ink") -> list[Arrow]:
+    """The arrow for a step: along its own edge in a graph; elsewhere none, if it stays put."""
+    if isinstance(view, Graph):
+        return [view.along_action(step.pair, step.landing, colour)]
+    return [] if step.landing == step.state else [view.link(step.state, step.landing, colour)]
 
 
 def gather(label: Label, origins: Mapping[str, Mobject | Box]) -> list[Motion]:
