@@ -1,193 +1,165 @@
-"""One real transition, and the target that each learner makes of it."""
+"""What several modern methods would aim at, on the last few steps of one sampled episode.
 
-from dataclasses import dataclass, replace
-from functools import cached_property
+A table, part way through Q-learning, stands in for their networks. Posts count those steps from 0.
+"""
+
+from dataclasses import replace
 
 import numpy as np
 
 from bellman_core.errors import BadInput
-from bellman_core.explain.captions import Remark, shortened
-from bellman_core.explain.display import Format
-from bellman_core.explain.numbers import trimmed
-from bellman_core.explain.sums import Piece, lookahead, number, total
-from bellman_core.explain.worked import Entry
+from bellman_core.explain.captions import Remark, counted, shortened
+from bellman_core.explain.numbers import signed, trimmed
+from bellman_core.explain.settled import brief_format
+from bellman_core.explain.sums import Piece, Sum, lookahead, number, total
 from bellman_core.problems.mdp import Floats
+from bellman_core.problems.problem import Problem
 from bellman_core.solvers.backup import denoised, epsilon_greedy
-from bellman_core.solvers.episodes import sample_episode
-from bellman_core.solvers.trace import Trace
+from bellman_core.solvers.episodes import Episode, sample_episode
+from bellman_core.solvers.learning import learn
 
-EPISODES, STEPS = 40, 12  # how far to look for a telling transition
-
-
-@dataclass(frozen=True)
-class Target:
-    """r + gamma x `term`, where the term weighs the next state's action values by `weights`."""
-
-    weights: Floats
-    term: str
-    value: str
-    pieces: list[Piece]  # the sum; its keys are reward, discount, value and result
+MOST_STEPS = 4
+LAMBDA = 0.5
+PRACTICE_EPISODES = 24
+_ATTEMPTS = 200
 
 
-@dataclass(frozen=True)
-class Transition:
-    """The walk so far ends with s and s'. `pair` led from one to the other; `next_pair` follows."""
-
-    trace: Trace
-    say: Format
-    epsilon: float
-    q: Floats
-    chances: Floats
-    walk: tuple[int, ...]
-    pair: int
-    reward: float
-    next_pair: int
-
-    @property
-    def options(self) -> range:
-        """The next state's pairs."""
-        return self.trace.problem.mdp.pairs(self.walk[-1])
-
-    @cached_property
-    def targets(self) -> list[Target]:
-        """By the average, by the action taken, and by the max."""
-        pairs = np.array(self.options)
-        best = pairs[np.argmax(self.q[pairs])]
-        ways = (self.chances[pairs], pairs == self.next_pair, pairs == best)
-        return [self._target(weights.astype(float)) for weights in ways]
-
-    def _target(self, weights: Floats) -> Target:
-        q, gamma = self.q[self.options], self.trace.problem.mdp.gamma
-        term = float(denoised(weights @ q, weights @ np.abs(q)))
-        size = np.abs(self.reward) + gamma * np.abs(term)
-        value = self.say(float(denoised(np.array(self.reward + gamma * term), size)))
-        pieces = lookahead(self.reward, gamma, self.say(term)).equals(value)
-        return Target(weights, self.say(term), value, pieces)
-
-    def averaging(self, most: int) -> list[Entry]:
-        """The average written out, the likeliest moves first."""
-        mdp, shares = self.trace.problem.mdp, self.chances * self.q
-        pairs = sorted(self.options, key=lambda pair: -self.chances[pair])
-        kept = len(pairs) if len(pairs) < most else most - 2
-        entries = [
-            Entry(
-                mdp.action_name(pair),
-                number(trimmed(self.chances[pair], 3), key="chance")
-                * number(self.say(self.q[pair]), "value"),
-                self.say(shares[pair]),
-                pair,
-            )
-            for pair in pairs[:kept]
-        ]
-        if rest := pairs[kept:]:
-            entries.append(Entry(f"{len(rest)} more", None, self.say(shares[rest].sum())))
-        term = self.targets[0].term
-        sign = total(number(entry.result) for entry in entries).sign_for(term)
-        return [*entries, Entry("average", None, term, sign=sign)]
-
-    def by_another_walker(self, seed: int) -> "Transition":
-        """The same step by a random walker; or by a greedy one, if this one is near random."""
-        epsilon = float(self.epsilon <= 0.5)
-        chances = epsilon_greedy(self.trace.problem.mdp, self.trace.values[-1], epsilon)
-        possible = [pair for pair in self.options if chances[pair]]
-        unlike = [p for p in possible if self.say(self.q[p]) != self.targets[1].term]
-        next_pair = int(np.random.default_rng(seed).choice(unlike or possible))
-        return replace(self, epsilon=epsilon, chances=chances, next_pair=next_pair)
+def backups(episode: Episode, estimates: Floats, steps: int) -> Floats:
+    """[steps + 1] what reaches each post when the estimate so many steps on is carried back."""
+    return replace(episode, rewards=episode.rewards[:steps]).returns(float(estimates[steps]))
 
 
-def telling_transition(trace: Trace, say: Format, epsilon: float, seed: int) -> Transition:
-    """From seeded epsilon-greedy walks, the first step on which the targets differ the most."""
-    problem, q = trace.problem, trace.q()
-    chances, found = epsilon_greedy(problem.mdp, trace.values[-1], epsilon), None
-    merit = (0, False)
-    for attempt in range(EPISODES):
-        walk = sample_episode(problem, chances, seed=seed * EPISODES + attempt, max_steps=STEPS)
-        for t in range(len(walk.pairs) - 1):
-            step = Transition(
-                trace, say, epsilon, q, chances, walk.states[: t + 2],
-                walk.pairs[t], walk.rewards[t], walk.pairs[t + 1],
-            )  # fmt: skip
-            mine = (len({target.value for target in step.targets}), step.walk[-2] != step.walk[-1])
-            if mine > merit:
-                found, merit = step, mine
-            if merit == (3, True):
-                return step
-    if found is None:
-        raise BadInput(
-            f"--grid: walks on {problem.name} end after one move, so there is no next action; "
-            "try a larger grid"
+def lambda_weights(steps: int) -> Floats:
+    """[steps] (1 - lambda) lambda^(n - 1); the longest return takes all that is left."""
+    weights = (1 - LAMBDA) * LAMBDA ** np.arange(steps, dtype=float)
+    weights[-1] = LAMBDA ** (steps - 1)
+    return weights
+
+
+def _longer_than_a_step(problem: Problem, chances: Floats, seed: int, max_steps: int) -> Episode:
+    for attempt in range(_ATTEMPTS):
+        episode = sample_episode(problem, chances, seed=seed + attempt, max_steps=max_steps)
+        if len(episode.pairs) > 1:
+            return episode
+    raise BadInput(f"--grid: episodes of {problem.name} end after one step; this scene needs two")
+
+
+class Targets:
+    def __init__(self, problem: Problem, seed: int, digits: int | None) -> None:
+        mdp = problem.mdp
+        learning = learn(problem, "q-learning", episodes=PRACTICE_EPISODES, runs=1, seed=seed)
+        chances = epsilon_greedy(mdp, learning.exact, learning.epsilon)
+        whole = _longer_than_a_step(problem, chances, seed, learning.max_steps)
+        self.steps = steps = min(MOST_STEPS, len(whole.pairs))
+        self.is_whole = whole.ended and steps == len(whole.pairs)
+        self.episode = episode = replace(
+            whole,
+            states=whole.states[-steps - 1 :],
+            pairs=whole.pairs[-steps:],
+            rewards=whole.rewards[-steps:],
         )
-    return found
+        tables = learning.trace.values[:, episode.states]
+        practice = max(range(1, len(tables)), key=lambda k: self._variety(tables[k]))
+        self.table = learning.trace.values[practice]
+        self.estimates, self.q = tables[practice], learning.trace.q(practice)[episode.pairs[0]]
+        self.carried = [backups(episode, self.estimates, n) for n in range(1, steps + 1)]
+        self.returns = np.array([chain[0] for chain in self.carried])
+        self.target = float(self.returns[0])
+        self.weights = lambda_weights(steps)
+        self.blend = float(self.weights @ self.returns)
+        self.choices = [len(mdp.pairs(state)) for state in episode.states[:-1]]
+        self.move = shortened(mdp.action_name(episode.pairs[0]), 12)
+        self.say = brief_format(np.r_[self.estimates, self.returns], digits, figures=3)
+        self.rewards = [signed(reward) for reward in episode.rewards]
 
+    def _variety(self, estimates: Floats) -> float:
+        """A half-learned table teaches most: its numbers differ, and step one is good news."""
+        returns = [backups(self.episode, estimates, n + 1)[0] for n in range(self.steps)]
+        numbers = np.r_[0, estimates, returns]
+        return len(np.unique((numbers / (np.abs(numbers).max() or 1)).round(2))) + 1.5 * float(
+            returns[0] > estimates[0]
+        )
 
-class TargetRemarks:
-    def __init__(self, step: Transition) -> None:
-        self._step, self._mdp = step, step.trace.problem.mdp
+    def gap(self, estimate: float) -> float:
+        """How far the one-step target lies above `estimate`."""
+        size = np.array(abs(self.target) + abs(estimate))
+        return float(denoised(np.array(self.target - estimate), size))
 
-    def _remark(self, template: str) -> Remark:
-        step = self._step
-        average, taken, best = step.targets
+    def _minus(self, first: float, second: float) -> Sum:
+        return number(self.say(first), key="target") - number(self.say(second), "value", "estimate")
+
+    def one_step(self) -> list[Piece]:
+        working = lookahead(
+            self.episode.rewards[0], self.episode.gamma, self.say(self.estimates[1])
+        )
+        return [Piece("target = "), *working.equals(self.say(self.target))]
+
+    def squared_error(self) -> list[Piece]:
+        gap = self._minus(self.target, self.q)
+        square = Sum((Piece("("), *gap.pieces, Piece(")²")), gap.typed**2)
+        return [Piece("= "), *square.equals(self.say(self.gap(self.q) ** 2))]
+
+    def td_error(self) -> list[Piece]:
+        start = self.estimates[0]
+        return [Piece("= "), *self._minus(self.target, start).equals(self.say(self.gap(start)))]
+
+    def chain(self, steps: int) -> Sum:
+        """The n-step return: discounted rewards, keyed `reward-0` and on, then a sign's number."""
+        gamma = self.episode.gamma
+        rewards = (
+            number(self.say(gamma**t * reward), "reward", f"reward-{t}")
+            for t, reward in enumerate(self.episode.rewards[:steps])
+        )
+        sign = number(self.say(self.estimates[steps]), "value")
+        return total([*rewards, number(trimmed(gamma**steps, 3), "discount") * sign])
+
+    def blended(self) -> list[Piece]:
+        terms = total(
+            number(trimmed(weight)) * number(self.say(value))
+            for weight, value in zip(self.weights, self.returns, strict=True)
+        )
+        result = self.say(self.blend)
+        return [Piece(f"λ-return {terms.sign_for(result)} "), Piece(result, key="result")]
+
+    def advantage(self) -> list[Piece]:
+        start = self.estimates[0]
+        gain = denoised(np.array(self.blend - start), np.array(abs(self.blend) + abs(start)))
+        return [Piece("GAE = "), *self._minus(self.blend, start).equals(self.say(float(gain)))]
+
+    def mean(self) -> list[Piece]:
+        visits = [number(self.say(g), key=f"visit-{n}") for n, g in enumerate(self.returns)]
+        listed = [piece for visit in visits for piece in (Piece(",  "), *visit.pieces)][1:]
+        mean = Sum((Piece("mean of  "), *listed), total(visits).typed / self.steps)
+        return mean.equals(self.say(self.returns.mean()), "value")
+
+    def remark(self, template: str) -> Remark:
         facts = {
-            "epsilon": trimmed(step.epsilon),
-            "move": shortened(self._mdp.action_name(step.pair)),
-            "next_move": shortened(self._mdp.action_name(step.next_pair)),
-            "reward": trimmed(step.reward),
-            "average": average.value,
-            "taken": taken.value,
-            "best": best.value,
+            "steps": counted(self.steps, "step"),
+            "target": self.say(self.target),
+            "move": self.move,
+            "lambda": trimmed(LAMBDA),
+            "blend": self.say(self.blend),
         }
         return Remark(template, facts)
 
-    def wedges(self) -> Remark:
-        return self._remark(
-            "Cut each cell into its moves. A wedge holds q: what that move is worth."
-        )
+    def opening(self) -> Remark:
+        which = "One episode of {steps}." if self.is_whole else "{steps} of one episode."
+        return self.remark(which + " Each sign holds a learner's rough estimate, V.")
 
-    def step(self) -> Remark:
-        return self._remark(
-            "One real step: in cell s, move a is “{move}”. It pays {reward} and lands in s′."
-        )
-
-    def form(self) -> Remark:
-        return self._remark(
-            "The target for that wedge: reward, plus γ times what comes next. But what does?"
-        )
-
-    def average(self) -> Remark:
-        return self._remark(
-            "The walker's policy π picks at random with chance {epsilon}. Average its next moves."
-        )
-
-    def expected_sarsa(self) -> Remark:
-        return self._remark("That is policy evaluation's term. Expected SARSA aims at {average}.")
-
-    def sarsa(self) -> Remark:
-        return self._remark(
-            "SARSA uses the move really taken next, a′: “{next_move}”. It aims at {taken}."
-        )
-
-    def q_learning(self) -> Remark:
-        return self._remark(
-            "Q-learning uses the best next move, whatever was taken. It aims at {best}."
-        )
-
-    def compare(self) -> Remark:
-        count = len({target.value for target in self._step.targets})
-        outcome = ("here all three targets agree", "here two targets agree", "three targets")
-        return self._remark(f"Only the next term changed. One step, and {outcome[count - 1]}.")
-
-    def another_walker(self, other: Transition) -> Remark:
-        walker = "moves at random" if other.epsilon else "never explores"
-        return self._remark(f"Suppose the same step came from a walker who {walker}.")
-
-    def off_policy(self) -> Remark:
-        return self._remark(
-            "The max still gives {best}. It never asks who walked: it is off-policy."
-        )
+    def verdict(self) -> tuple[str, Remark]:
+        """What the actor does with its move, in a word or two and in a caption."""
+        surprise = self.gap(self.estimates[0])
+        if surprise == 0 or self.choices[0] == 1:
+            reason = "the gap δ is 0" if surprise == 0 else "the critic learns from the gap δ"
+            return "no change", self.remark(f"Actor-critic: {reason}. “{{move}}” stays as likely.")
+        side, change = ("above", "more likely") if surprise > 0 else ("below", "less likely")
+        template = f"Actor-critic: the target is {side} V by a gap δ, so “{{move}}” gets {change}."
+        return change, self.remark(template)
 
     def description(self) -> str:
-        problem, (average, taken, best) = self._step.trace.problem, self._step.targets
-        return (
-            f"One step on {problem.title or problem.name} gives the targets {average.value} for "
-            f"Expected SARSA, {taken.value} for SARSA and {best.value} for Q-learning."
+        template, facts = self.remark(
+            "On {steps} of one episode, the one-step target {target} is used as DQN and an "
+            "actor-critic use it, then lengthened into n-step returns, blended into the "
+            "lambda-return {blend}, and backed up a search tree."
         )
+        return template.format_map(facts)

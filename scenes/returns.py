@@ -1,0 +1,169 @@
+"""A walk's discounted rewards add up to its return, and the long sum folds into one step."""
+
+import numpy as np
+from manim import Group
+
+from bellman_core.errors import BadInput
+from bellman_core.explain.long_sum import LongSum, real_walk
+from bellman_core.explain.settled import settled
+from bellman_core.stage.frame import CONTENT
+from bellman_core.stage.lesson import Lesson
+from bellman_core.stage.motion import (
+    Motion,
+    appear,
+    draw,
+    during,
+    fade,
+    linear,
+    move,
+    pulse,
+    send,
+    vanish,
+    within,
+)
+from bellman_core.stage.moves import walk_along
+from bellman_core.stage.reward_bars import RewardBars, bracket_under
+from bellman_core.stage.shapes import Shape, bounds, frame_around, set_presence
+from bellman_core.stage.td_desk import gather
+from bellman_core.stage.text import SMALL, Label, Part, maths, row, text
+from bellman_core.stage.views import view_of
+
+BOARD, PANEL = CONTENT.cut_left(5.1, gap=0.4)
+CHART, SUMS = PANEL.cut_top(3.05)
+MOST_TERMS = 5
+
+
+class Returns(Lesson):
+    default_grid = "toll"
+    takes = frozenset({"policy", "seed"})
+
+    def construct(self) -> None:
+        self.set_the_stage()
+        self.walk()
+        story, bars = self.story, self.bars
+        long, factored, folded = self.lines
+
+        with self.beat("shrink", story.shrink()):
+            for t, weight in enumerate(story.weights(0)):
+                self.play(bars.weigh(t, weight), run_time=0.9 if t == 1 else 0.65)
+
+        with self.beat(
+            "sum", story.remark("Add them up. That is the walk's return, G: {total}."), hold=1.2
+        ):
+            self.add(long)
+            self.play(gather(long, self.from_bars(0)), run_time=2.2)
+
+        caption = "Every term after the first holds a γ. Take one γ outside the bracket."
+        with self.beat("tail", caption, hold=1.4):
+            bracket = bracket_under(bounds(*self.tail(long, with_sign=True)))
+            self.play(draw(bracket), fade(bars.columns[0], 0.35))
+            self.play(*(bars.weigh(t, weight) for t, weight in enumerate(story.weights(1), 1)))
+            self.add(factored)
+            origins = {**self.from_bars(1), "term-0": long.part("term-0"), "discount": bracket}
+            self.play(gather(factored, origins), run_time=1.8)
+
+        caption = "Inside is the return from the next state, one step on: G′, which is {next}."
+        with self.beat("fold", story.remark(caption), hold=1.4):
+            ahead, inside = (
+                self.view.highlight([story.episode.states[1]], "value"),
+                self.tail(factored),
+            )
+            frame = frame_around(*inside, colour="value", pad=0.07)
+            self.play(appear(ahead), appear(frame), run_time=0.8)
+            self.wait(0.8)
+            self.add(folded)
+            others = [part for part in folded.parts if part.key != "next"]
+            knot = bounds(folded.part("next")).center
+            self.play(
+                [appear(part).during(0.6, 1) for part in others],
+                appear(folded.part("next")).during(0.6, 0.9),
+                [vanish(part).during(0, 0.4) for part in factored.parts if part not in inside],
+                [move(part, knot, scale=0.4).during(0, 0.8) for part in (*inside, frame)],
+                [vanish(part).during(0.35, 0.7) for part in (*inside, frame)],
+                run_time=1.6,
+            )
+
+        caption = "The whole long sum is one reward, r, plus γ times the next return."
+        with self.beat("equation", caption, hold=1.6):
+            source = "<value:whole|G> = <reward:term-0|r> + <discount|gamma> thin <value:next|G'>"
+            equation = maths(source, 0.68).at(SUMS.x, SUMS.bottom + 0.16)
+            self.add(equation)
+            numbers = {part.key: part for part in folded.parts if part.key != "ink"}
+            self.play(
+                gather(equation, numbers),
+                fade(bars.columns[0], 1),
+                *(bars.weigh(t, weight) for t, weight in enumerate(story.weights(0)) if t),
+                run_time=1.8,
+            )
+
+        self.value(folded.part("result"), ahead)
+
+    def set_the_stage(self) -> None:
+        trace = self.trace = settled(self.direction, self.load())
+        episode = real_walk(trace, self.direction.solve.seed or 0)
+        for most in range(MOST_TERMS, 1, -1):
+            story = self.story = LongSum(trace, episode, most, self.direction.digits)
+            sums = story.written_out(), story.factored(), story.folded()
+            size = min(0.46, SUMS.width / max(row(pieces, 1).advance for pieces in sums))
+            if size >= SMALL:
+                break
+        else:
+            raise BadInput("the walk's numbers are too long to draw; use fewer --digits")
+        left = SUMS.x - max(row(pieces, size).advance for pieces in sums) / 2
+        self.lines = [
+            row(pieces, size).at(left, SUMS.top - drop, "left")
+            for pieces, drop in zip(sums, (0.55, 1.35, 1.35), strict=True)
+        ]
+        self.bars = RewardBars(story, CHART)
+        seen = np.array([trace.problem.mdp.terminal_value, trace.values[-1]])
+        self.view = view_of(trace.problem, seen, BOARD, self.direction)
+        self.description = story.description()
+        self.head("The return", trace.problem)
+
+    def walk(self) -> None:
+        """The values are the end of this story, so until then the states are blank."""
+        story, view, bars = self.story, self.view, self.bars
+        steps = len(story.episode.pairs)
+        with self.beat("walk", story.walk()):
+            self.blanks = Group(*view.numbers.values())
+            self.add(view)
+            self.play(
+                view.reveal(),
+                Motion(view, lambda _: set_presence(self.blanks, 0), ease=linear),
+                appear(bars.axis),
+            )
+            self.add(*bars.columns)
+            motions = []
+            for t, term in enumerate(story.terms):
+                is_last = t == len(story.terms) - 1
+                reached = 0.76 * (1 if is_last else (t + 1) / steps)
+                motions += during(reached, reached + 0.22, bars.collect(t, view.spot(term.state)))
+            trip = walk_along(view, story.episode.states)
+            self.play(trip.during(0, 0.82), motions, run_time=min(7, 2 + steps))
+
+    def value(self, result: Part, ahead: Shape) -> None:
+        story, view, start = self.story, self.view, self.story.episode.states[0]
+        with self.beat("value", story.value(), hold=2):
+            copy = text(story.say(story.returns[0]), colour="value").on(bounds(result).center)
+            self.play(
+                vanish(ahead),
+                appear(view.highlight([start], "value")),
+                pulse(result),
+                run_time=0.7,
+            )
+            arriving = [send(copy, view.center_of(start))] if story.is_certain else []
+            self.play(
+                arriving,
+                view.to_values(self.trace.values[-1]).during(0.4, 0.8),
+                Motion(view, lambda t: set_presence(self.blanks, within(t, 0.65, 1)), ease=linear),
+                run_time=1.8,
+            )
+
+    def from_bars(self, first: int) -> dict[str, Shape]:
+        return {f"term-{t}": bar for t, bar in enumerate(self.bars.bars) if t >= first}
+
+    def tail(self, line: Label, *, with_sign: bool = False) -> list[Part]:
+        """The second term, the last, and all between."""
+        keys = [part.key for part in line.parts]
+        first, last = keys.index("term-1"), keys.index(f"term-{len(self.story.terms) - 1}")
+        return line.parts[first - with_sign : last + 1]
