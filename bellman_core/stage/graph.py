@@ -5,18 +5,18 @@ from collections.abc import Iterable
 import numpy as np
 from manim import Group
 
-from bellman_core.explain.captions import shortened
 from bellman_core.explain.display import Format, Scale, extremes
 from bellman_core.explain.numbers import trimmed
+from bellman_core.explain.scores import Scores
 from bellman_core.explain.sums import Piece
 from bellman_core.problems.mdp import Floats, Ints
 from bellman_core.problems.problem import Problem
 from bellman_core.solvers.backup import action_values
 from bellman_core.stage import outlines
 from bellman_core.stage.frame import Box, Layer, Point, point
-from bellman_core.stage.graph_labels import LINE_PITCH, Placed
+from bellman_core.stage.graph_labels import LINE_PITCH, Kind, Placed
 from bellman_core.stage.graph_places import Places, as_points
-from bellman_core.stage.graph_plan import NAME_LENGTH, plan_of
+from bellman_core.stage.graph_plan import plan_of
 from bellman_core.stage.graph_routes import evenly
 from bellman_core.stage.motion import Motion, linear, smooth, within
 from bellman_core.stage.shapes import Arrow, Shape, set_presence
@@ -26,6 +26,7 @@ from bellman_core.stage.view import View
 
 MOST_STATES = 12
 MOST_OUTCOMES = 160
+_Q = "𝑞\u2009=\u2009"
 
 
 def suits_a_graph(problem: Problem) -> bool:
@@ -33,16 +34,20 @@ def suits_a_graph(problem: Problem) -> bool:
 
 
 class Graph(View):
-    """A chosen action is its edges, drawn bold. With `shows_q`, each dot has its action value."""
+    """A chosen action is its edges, drawn bold. With `scores`, each dot has its action value."""
 
     def __init__(
         self, problem: Problem, box: Box, colour_scale: Scale, say: Format, seen: Floats,
-        *, shows_q: bool = False,
+        scores: Scores | None = None,
     ) -> None:  # fmt: skip
         super().__init__(problem, colour_scale, say)
         mdp = problem.mdp
-        widest = max(width_of(say(value), 1) for value in extremes(seen[:, ~mdp.is_terminal]))
-        self.plan = plan_of(problem, box, widest, self._widest_q(seen) if shows_q else None)
+        padded = Format(say.decimals)
+        widest = max(width_of(padded(value), 1) for value in extremes(seen[:, ~mdp.is_terminal]))
+        self._scores, self.q, widest_q = scores, np.zeros(len(mdp.pair_state)), None
+        if scores is not None:
+            widest_q = _Q + max(map(say, extremes(scores.sample())), key=width_of)
+        self.plan = plan_of(problem, box, widest, widest_q)
         self._unit = float(np.clip(self.plan.style.height, 0.55, 1))
         self._fixed_labels: dict[int, Label] = {}
         self._q_labels: dict[int, tuple[Label, Point]] = {}
@@ -52,18 +57,9 @@ class Graph(View):
         self.actions = [self._action(pair) for pair in range(len(mdp.pair_state))]
         self._bold = [self._bold_outline(pair) for pair in range(len(mdp.pair_state))]
         for (kind, index, _), placed in self.plan.labels.items():
-            (self.states if kind == "name" else self.actions)[index].add(
-                *self._written(placed, index)
-            )
+            owners = self.states if kind in ("name", "start") else self.actions
+            owners[index].add(*self._written(kind, index, placed))
         self.add(*self.states, *self.actions)
-
-    def _widest_q(self, seen: Floats) -> str:
-        rows = seen[np.unique(np.geomspace(1, len(seen), 24).round().astype(int)) - 1]
-        q = np.array([action_values(self.problem.mdp, values) for values in rows])
-        return max((self._q_words(value) for value in extremes(q)), key=width_of)
-
-    def _q_words(self, q: float) -> str:
-        return f"𝑞 = {self.say(q)}"
 
     def _state(self, state: int) -> Group:
         mdp, style, box = self.problem.mdp, self.plan.style, self.spot(state)
@@ -73,8 +69,8 @@ class Graph(View):
         if mdp.is_terminal[state]:
             group.add(Shape(self._rim(state, -0.06 * self._unit), stroke="ink", width=1.6))
         if style.holds_name:
-            name = text(shortened(mdp.states[state], NAME_LENGTH), SMALL)
-            group.add(name.on(box.center + point(0, 0.21 * box.height)))
+            name = text(style.name(mdp, state), SMALL)
+            group.add(name.on(box.center + point(0, 0.08 + 0.14 * box.height)))
         if style.number_size:
             label = text(trimmed(mdp.terminal_value[state]), style.number_size)
             (self._fixed_labels if mdp.is_terminal[state] else self.numbers)[state] = label
@@ -107,14 +103,17 @@ class Graph(View):
         ribbons = [_ribbon(evenly(way, 0.08), 0.024 * self._unit) for way in shafts]
         return outlines.joined([*ribbons, self._marks(pair, head, 0.09 * self._unit)])
 
-    def _written(self, placed: Placed, pair: int) -> list[Label]:
+    def _written(self, kind: Kind, pair: int, placed: Placed) -> list[Label]:
         labels = []
         for i, pieces in enumerate(placed.wording):
-            where = placed.box.center + point(0, LINE_PITCH * ((len(placed.wording) - 1) / 2 - i))
+            where = placed.box.center + point(
+                0, LINE_PITCH * ((len(placed.wording) - 1) / 2 - i) + 0.03
+            )
             labels.append(row(pieces, SMALL).on(where))
-            if pieces[0].key == "q":
+            if kind == "q":
                 self._q_labels[pair] = labels[-1], where
-            self._reward_parts |= {pair: part for part in labels[-1].parts if part.key == "reward"}
+            elif pieces[-1].role == "reward":
+                self._reward_parts[pair] = labels[-1].parts[-1]
         return labels
 
     def _rim(self, state: int, beyond: float = 0) -> Floats:
@@ -126,7 +125,7 @@ class Graph(View):
 
     def center_of(self, state: int) -> Point:
         box = self.spot(state)
-        return box.center - point(0, 0.15 * box.height * self.plan.style.holds_name)
+        return box.center - point(0, (0.1 + 0.07 * box.height) * self.plan.style.holds_name)
 
     def reward_of(self, pair: int) -> Shape | Box:
         """Where the action's reward is written; its dot, if there was no room."""
@@ -171,27 +170,32 @@ class Graph(View):
         return super().copy_of_number(state, colour)
 
     def set_values(self, values: Floats) -> None:
+        self._write_q(self._take_q(values), 1)
         super().set_values(values)
-        self._write_q(values, values, 1)
 
     def to_values(self, values: Floats, delays: Floats | None = None) -> Motion:
         states = super().to_values(values, delays)
         before: list[Floats] = []
 
         def step(t: float) -> None:
-            before[:] = before or [self.values]
+            if not before:
+                before.append(self._take_q(values))
             states.interpolate(t)
-            self._write_q(before[0], values, t)
+            self._write_q(before[0], t)
 
         return Motion(self, step, ease=linear)
 
-    def _write_q(self, before: Floats, after: Floats, t: float) -> None:
-        if not self._q_labels:
-            return
-        both = [action_values(self.problem.mdp, values) for values in (before, after)]
+    def _take_q(self, values: Floats) -> Floats:
+        """Move on to the action values behind `values`; returns the old ones."""
+        before = self.q
+        if self._scores is not None:
+            self.q = self._scores.behind(values, self.values, before)
+        return before
+
+    def _write_q(self, before: Floats, t: float) -> None:
         for pair, (label, where) in self._q_labels.items():
-            old, new = (self.say(q[pair]) for q in both)
-            pieces = [Piece("𝑞 = ", "value"), Piece(new if t >= 0.5 else old, "value")]
+            old, new = self.say(before[pair]), self.say(self.q[pair])
+            pieces = [Piece(_Q, "value"), Piece(new if t >= 0.5 else old, "value")]
             label.rewrite(row(pieces, SMALL).on(where))
             if old != new:
                 label.parts[1].set_presence(abs(2 * t - 1))

@@ -1,82 +1,194 @@
-"""Finds each label of a graph a place beside what it names, and clear of everything else."""
+"""A graph's labels: what each may say, and a place for it clear of everything else."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 
+from bellman_core.explain.captions import shortened
+from bellman_core.explain.numbers import signed, trimmed
 from bellman_core.explain.sums import Piece
-from bellman_core.stage.frame import Box, point
-from bellman_core.stage.graph_places import Places, as_points
+from bellman_core.problems.mdp import MDP, Floats
+from bellman_core.stage.frame import Box
+from bellman_core.stage.graph_places import Nodes, Places, as_points
+from bellman_core.stage.graph_routes import Route
 from bellman_core.stage.text import SMALL, width_of
 
 Wording = Sequence[Sequence[Piece]]
 """Lines of pieces."""
+Kind = Literal["name", "start", "action", "reward", "chance", "q"]
+Key = tuple[Kind, int, int]  # a state or a pair; and, for a chance, where its branch lands
 
-LINE_PITCH = 0.38
-_LINE_HEIGHT = 0.3
-_LINE_CLEARANCE = 0.115  # the widest arrowhead that may run along an edge, halved
-_AROUND = np.exp(1j * (np.pi / 2 + np.arange(16) * np.pi / 8))
+NAME_LENGTH = 12
+LINE_PITCH = 0.37
+_LINE_HEIGHT = 0.33
+_CLEARANCE = 0.075
+_CIRCLE = np.exp(1j * np.arange(48) * np.pi / 24)
+_AROUND = _CIRCLE[::3]
+_BELOW_FIRST = _CIRCLE[[36, 12, 24, 0, 30, 42, 18, 6]]
+
+
+@dataclass(frozen=True)
+class Wish:
+    """A label that is wanted beside one of `anchors`, on the lines `own`.
+
+    Earlier anchors and wordings are better. `brief` is said if no full wording fits.
+    """
+
+    key: Key
+    wordings: list[Wording]
+    anchors: Places
+    own: Places
+    worth: float
+    brief: Wording = ()
 
 
 @dataclass(frozen=True)
 class Placed:
     wording: Wording
-    box: Box
-    cost: float
+    center: complex
+    half: complex  # from the centre to the top right corner
+
+    @property
+    def box(self) -> Box:
+        return Box.around(as_points(self.center), 2 * self.half.real, 2 * self.half.imag)
 
 
 class Labeller:
-    """`lines` are points along everything drawn; `taken` grows with each label placed."""
+    def __init__(self, mdp: MDP, nodes: Nodes, routes: list[Route], box: Box) -> None:
+        self._mdp, self._nodes, self._routes, self._box = mdp, nodes, routes, box
+        states = range(len(mdp.states))
+        self._lines = np.concatenate([_CIRCLE[:0], *(way[::-2] for r in routes for way in r.lines)])
+        heads = [way[max(0, len(way) - 8)] for route in routes for way in route.branches.values()]
+        knobs = np.array([*heads, *(route.dot for route in routes)])[:, None] + 0.07 * _CIRCLE[::6]
+        self._solid = np.concatenate([knobs.ravel(), *(nodes.rim(s, _CIRCLE) for s in states)])
+        self._cores = [nodes.box(state).grown(-0.3 * nodes.radii[state]) for state in states]
+        self._known: dict[tuple[Key, complex], tuple[Places, Floats]] = {}
 
-    def __init__(self, box: Box, lines: Places, taken: Sequence[Box]) -> None:
-        self._box, self._lines, self.taken = box, lines, list(taken)
+    def beside_state(self, kind: Kind, state: int, words: str, worth: float) -> Wish:
+        nodes, lines = self._nodes, self._lines
+        own = np.r_[nodes.rim(state, _CIRCLE), lines[nodes.distance(state, lines) < 0.3]]
+        anchors = nodes.rim(state, _BELOW_FIRST)
+        return Wish((kind, state, 0), [[[Piece(words, "muted")]]], anchors, own, worth)
 
-    def place(self, wordings: Sequence[Wording], anchors: Places, own: Places) -> Placed | None:
-        """The best of `wordings` beside one of `anchors`, earlier ones of both being preferred.
+    def at_dots(self, widest_q: str) -> Iterator[Wish]:
+        for pair, route in enumerate(self._routes):
+            wording = [[Piece(widest_q, "value")]]
+            yield Wish(("q", pair, 0), [wording], np.array([route.dot]), _whole(route), 16)
 
-        It must be nearer to the lines `own` than to any other, or it would label that one.
-        """
-        others = self._lines[~np.isin(self._lines, own)]
-        options = []
-        for rank, wording in enumerate(wordings):
-            width = max(sum(width_of(piece.text, SMALL) for piece in line) for line in wording)
-            half = complex(width, _LINE_HEIGHT + LINE_PITCH * (len(wording) - 1)) / 2
-            # Straight out to where the box's nearest point is `reach` from the anchor.
-            square = (2.5 * _AROUND.real).clip(-1, 1) * half.real
-            square = square + 1j * (2.5 * _AROUND.imag).clip(-1, 1) * half.imag
-            reach = np.array([0.15, 0.26])[:, None]
-            centers = (anchors[:, None, None] + square + reach * _AROUND).ravel()
-            costs = 0.25 * np.arange(len(anchors))[:, None, None] + 2 * reach
-            costs = (costs + 0.2 * np.abs((_AROUND**2).imag) - 0.03 * _AROUND.imag).ravel()
-            free = self._is_free(centers, half)
-            centers, costs = centers[free], costs[free]
-            mine, theirs = _distance(centers, half, own), _distance(centers, half, others)
-            clear = (mine > _LINE_CLEARANCE) & (theirs > np.maximum(mine, _LINE_CLEARANCE))
-            costs = np.where(clear, costs + 3 * (0.45 - theirs).clip(0) + 0.3 * rank, np.inf)
-            if clear.any():
-                at = centers[costs.round(6).argmin()]
-                box = Box.around(point(at.real, at.imag), 2 * half.real, 2 * half.imag)
-                options.append(Placed(wording, box, float(costs.min())))
-        best = min(options, key=lambda option: option.cost, default=None)
-        if best:
-            self.taken.append(best.box.grown(0.14, 0.06))
-        return best
+    def along_edges(self) -> Iterator[Wish]:
+        mdp, rewards, chances = self._mdp, [], []
+        for pair, route in enumerate(self._routes):
+            outcomes = mdp.outcomes(pair)
+            name = Piece(shortened(mdp.action_name(pair), NAME_LENGTH))
+            pay = Piece(signed(outcomes[0].reward), "reward")
+            pays_alike = len({outcome.reward for outcome in outcomes}) == 1
+            near = route.lines if len(outcomes) == 1 else [route.stem]
+            anchors = np.array([route.dot, *(line[len(line) // 2] for line in near)])
+            if pays_alike:
+                together: list[Wording] = [[[name, Piece(" "), pay]], [[name], [pay]]]
+                yield Wish(("action", pair, 0), together, anchors, _whole(route), 10, [[name]])
+                rewards.append(Wish(("reward", pair, 0), [[[pay]]], anchors, _whole(route), 10))
+            else:
+                yield Wish(("action", pair, 0), [[[name]]], anchors, _whole(route), 10)
+            for landing, line in route.branches.items() if len(outcomes) > 1 else ():
+                wording = [
+                    [Piece(trimmed(chance, 3), "chance")]
+                    + [Piece(" "), Piece(signed(reward), "reward")] * (not pays_alike)
+                    for chance, reached, reward in outcomes
+                    if reached == landing
+                ]
+                stops = (len(line) * np.array([0.5, 0.65, 0.35, 0.8, 0.2])).astype(int)
+                chances.append(Wish(("chance", pair, landing), [wording], line[stops], line, 8))
+        yield from (*rewards, *chances)
 
-    def _is_free(self, centers: Places, half: complex) -> np.typing.NDArray[np.bool_]:
-        points = as_points(centers)
-        free = self._box.grown(-half.real, -half.imag).covers(points)
-        for box in self.taken:
-            free &= ~box.grown(half.real + 0.02, half.imag + 0.02).covers(points)
-        return free
+    def grant(self, wishes: list[Wish], tries: int) -> tuple[dict[Key, Placed], float]:
+        """As many as fit, and what was lost. Those left out choose first on the next try."""
+        results = []
+        for _ in range(tries):
+            labels, cost, refused = self._in_turn(wishes)
+            results.append((labels, cost))
+            if not refused:
+                break
+            # A reward stands alone only if its action's label, placed earlier, left it out.
+            wishes = sorted(wishes, key=lambda w: w.key[0] == "reward" or w.key not in refused)
+        return min(results, key=lambda result: result[1])
+
+    def _in_turn(self, wishes: list[Wish]) -> tuple[dict[Key, Placed], float, set[Key]]:
+        labels: dict[Key, Placed] = {}
+        total, refused = 0.0, set[Key]()
+        for wish in wishes:
+            kind, pair, _ = wish.key
+            action = labels.get(("action", pair, 0))
+            if kind == "reward" and action and action.wording[-1][-1].role == "reward":
+                continue
+            taken = [placed.box.grown(0.16, 0.05) for placed in labels.values()]
+            options = [
+                (option[0] + 0.25 * rank + 1.0 * (wording is wish.brief), option[1])
+                for rank, wording in enumerate([*wish.wordings, wish.brief])
+                if wording and (option := self._best_place(wish, wording, taken))
+            ]
+            if options:
+                cost, labels[wish.key] = min(options, key=lambda option: option[0])
+                total += cost
+            else:
+                total += wish.worth
+                if kind != "start":
+                    refused.add(("action", pair, 0) if kind == "reward" else wish.key)
+        return labels, total, refused
+
+    def _best_place(
+        self, wish: Wish, wording: Wording, taken: list[Box]
+    ) -> tuple[float, Placed] | None:
+        width = max(sum(width_of(piece.text, SMALL) for piece in line) for line in wording)
+        half = complex(width, _LINE_HEIGHT + LINE_PITCH * (len(wording) - 1)) / 2
+        if (wish.key, half) not in self._known:
+            self._known[wish.key, half] = self._clear_places(wish, half)
+        centers, costs = self._known[wish.key, half]
+        free = np.flatnonzero(_misses(centers, half, taken))
+        if not free.size:
+            return None
+        best = free[costs[free].round(6).argmin()]
+        return float(costs[best]), Placed(wording, complex(centers[best]), half)
+
+    def _clear_places(self, wish: Wish, half: complex) -> tuple[Places, Floats]:
+        """Places off the drawing, and nearer to what the label names than to any other edge."""
+        edge = (2.5 * _AROUND.real).clip(-1, 1) * half.real
+        edge = edge + 1j * (2.5 * _AROUND.imag).clip(-1, 1) * half.imag
+        reach = np.array([0.1, 0.155, 0.25])[:, None]
+        centers = (wish.anchors[:, None, None] + edge + reach * _AROUND).ravel()
+        costs = 0.2 * np.arange(len(wish.anchors))[:, None, None] + 2 * np.abs(reach - 0.15)
+        costs = (costs + 0.2 * np.abs((_AROUND**2).imag) - 0.03 * _AROUND.imag).ravel()
+        free = self._box.grown(-half.real, -half.imag).covers(as_points(centers))
+        free &= _misses(centers, half, self._cores)
+        centers, costs = centers[free], costs[free]
+        free = _distance(centers, half, self._solid) > _CLEARANCE
+        centers, costs = centers[free], costs[free]
+        mine = _distance(centers, half, wish.own)
+        theirs = _distance(centers, half, self._lines[~np.isin(self._lines, wish.own)])
+        free = (mine > _CLEARANCE) & (theirs > np.maximum(0.9 * mine, _CLEARANCE))
+        return centers[free], (costs + 3 * (0.4 - theirs).clip(0))[free]
 
 
-def _distance(centers: Places, half: complex, places: Places) -> np.typing.NDArray[np.float64]:
-    """From boxes round `centers` to the nearest of `places`."""
+def _whole(route: Route) -> Places:
+    return np.concatenate([way[::-2] for way in route.lines])
+
+
+def _misses(centers: Places, half: complex, boxes: list[Box]) -> np.typing.NDArray[np.bool_]:
+    left, bottom, right, top = np.reshape(
+        [(b.left, b.bottom, b.right, b.top) for b in boxes], (-1, 4)
+    ).T
+    low, high = centers[:, None] - half, centers[:, None] + half
+    hits = (low.real < right) & (high.real > left) & (low.imag < top) & (high.imag > bottom)
+    return np.asarray(~hits.any(1))
+
+
+def _distance(centers: Places, half: complex, places: Places) -> Floats:
+    """From boxes round `centers` to the nearest of `places`, if that is near."""
     if len(centers):
-        places = places[
-            np.abs(places - centers[0]) < np.abs(centers - centers[0]).max() + abs(half) + 0.5
-        ]
-    offset = centers[:, None] - places
-    x, y = (np.abs(offset.real) - half.real).clip(0), (np.abs(offset.imag) - half.imag).clip(0)
-    return np.asarray(np.sqrt((x * x + y * y).min(1, initial=100)))
+        near = Box.of(as_points(centers)).grown(half.real + 0.4, half.imag + 0.4)
+        places = places[near.covers(as_points(places))]
+    x = np.maximum(np.abs(centers.real[:, None] - places.real) - half.real, 0)
+    y = np.maximum(np.abs(centers.imag[:, None] - places.imag) - half.imag, 0)
+    return np.asarray(np.sqrt((x * x + y * y).min(1, initial=1)))

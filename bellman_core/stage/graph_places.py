@@ -14,7 +14,7 @@ from bellman_core.stage.frame import Box, Point, point
 Places = NDArray[np.complex128]
 
 _RESTARTS = 4
-_WIDEST_PITCH = 3.7
+_WIDEST_PITCH = 4.5
 
 
 def as_points(places: Places | complex) -> Floats:
@@ -69,7 +69,7 @@ def given_places(problem: Problem) -> Places | None:
 
 
 def spread_over(places: Places, room: Box) -> Places:
-    """Stretched across and up to fill `room`, though a few states stay within sight of each other."""
+    """Stretched across and up to fill `room`, so long as neighbours stay near each other."""
 
     def stretched(along: Floats, length: float) -> Floats:
         steps = len(np.unique(along)) - 1

@@ -120,7 +120,9 @@ class _Router:
         others = [landing for landing in landings if landing != state]
         if len(landings) == 1 and others:
             return self._direct(state, others[0])
-        stems, backs, costs = self._loops(state) if state in landings else self._stalks(state)
+        stems, backs, costs = (
+            self._loops(state, bool(others)) if state in landings else self._stalks(state)
+        )
         costs += self.dot_cost(stems[:, -1])
         hopeful = np.argsort(costs, kind="stable")[: max(12, 100 // max(1, len(others)))]
         stems, costs = stems[hopeful], costs[hopeful]
@@ -129,8 +131,11 @@ class _Router:
         for landing in others:
             arcs = _arcs(stems[:, -1], self.nodes.centers[landing])
             kink = np.abs(np.angle((arcs[..., 1] - arcs[..., 0]) * onward.conj()[:, None]))
-            tolls = self.cost(arcs, landing) + 0.3 * np.abs(_TURNS) + 0.35 * kink**2
+            tolls = self.cost(arcs, landing) + 0.3 * np.abs(_TURNS) + 0.25 * kink**2
             tolls += 6 * (kink > 2.3)
+            if state in landings:  # the way back needs room for its own label
+                beside = np.abs(arcs - branches[state][:, None, _SAMPLES // 2, None]).min(-1)
+                tolls += 1.5 * (0.9 * self.unit - beside).clip(0)
             for sibling in branches.values():
                 apart = np.abs(arcs[..., 3:12] - sibling[:, None, 3:12])
                 tolls += 1.5 * (apart < 0.25 * self.unit).mean(-1)
@@ -151,11 +156,11 @@ class _Router:
             costs.min()
         )
 
-    def _loops(self, state: int) -> tuple[Places, Places, Floats]:
+    def _loops(self, state: int, forks: bool) -> tuple[Places, Places, Floats]:
         """Circles that leave the state and come back, each cut in two at its dot."""
         rim = self.nodes.rim(state, _HEADINGS)
         stems, backs, costs = [], [], []
-        for radius in np.array([0.42, 0.58]) * self.unit:
+        for radius in np.array([0.5, 0.62] if forks else [0.42, 0.52]) * self.unit:
             for clockwise in (1, -1):
                 turn = np.exp(-2j * np.pi * clockwise * np.linspace(0, 1, 2 * _SAMPLES - 1))
                 ring = rim[:, None] + _HEADINGS[:, None] * radius * (0.62 - turn)

@@ -9,13 +9,16 @@ from bellman_core.explain.numbers import trimmed
 from bellman_core.explain.sums import Piece
 from bellman_core.stage import outlines
 from bellman_core.stage.frame import Box, point
+from bellman_core.stage.graph import Graph
 from bellman_core.stage.shapes import Arrow, Shape
 from bellman_core.stage.text import SMALL, row, text
+from bellman_core.stage.value_chart import ValueChart
 from bellman_core.stage.view import View
 
 _ICON = Box.around(point(0, 0), 0.56, 0.56)
 _PITCH = 0.85
 _COLUMN = 6.2
+_ENDS = Piece("a terminal: the game ends")
 
 
 def legend(view: View, box: Box) -> list[Group]:
@@ -41,8 +44,7 @@ def _entries(view: View) -> Iterator[tuple[Mobject, list[Piece]]]:
         if problem.start is not None:
             yield _start(view), [Piece("the start")]
         if mdp.is_terminal.any():
-            inner = Shape(outlines.rectangle(_ICON.grown(-0.08), 0.04), stroke="ink", width=1.8)
-            yield Group(_tile(), inner), [Piece("a terminal: the game ends")]
+            yield _terminal()
         if (grid.state_at < 0).any():
             hatching = outlines.joined(
                 [outlines.rectangle(_ICON, 0.07), outlines.hatching(_ICON, 0.2)]
@@ -63,8 +65,44 @@ def _entries(view: View) -> Iterator[tuple[Mobject, list[Piece]]]:
             )
         if any(grid.wind):
             yield _arrows("muted", (-1, 0)), [Piece("wind pushes you, in cells")]
+    if isinstance(view, Graph):
+        yield from _graph_entries(view)
+    if isinstance(view, ValueChart):
+        yield from _chart_entries(view)
     discount = Piece(trimmed(mdp.gamma, 8), "discount")
     yield text("γ", 0.5, "discount").on(point(0, 0.08)), [Piece("a step later counts × "), discount]
+
+
+def _graph_entries(graph: Graph) -> Iterator[tuple[Mobject, list[Piece]]]:
+    mdp = graph.problem.mdp
+    disc = Shape(outlines.circle(point(0, 0), 0.28), fill="zero", stroke="muted", width=1.6)
+    yield disc, [Piece("a state, and its value")]
+    if mdp.is_terminal.any():
+        yield _terminal()
+    dot = Shape(outlines.circle(point(-0.08, 0), 0.065), fill="muted")
+    yield (
+        Group(_arrows("muted", (0, 1)), dot),
+        [Piece("a move, and its "), Piece("reward", "reward")],
+    )
+    if not mdp.deterministic:
+        ways = ([point(-0.15, 0), point(0.4, y)] for y in (-0.22, 0.22))
+        fork = Group(*(Arrow(way, "muted", width=2.5, head=0.13) for way in ways)).add(
+            Shape(outlines.circle(point(-0.15, 0), 0.065), fill="muted")
+        )
+        yield fork.shift(point(-0.1, 0)), [Piece("an outcome, and its "), Piece("chance", "chance")]
+
+
+def _chart_entries(chart: ValueChart) -> Iterator[tuple[Mobject, list[Piece]]]:
+    yield chart.swatch(_ICON), [Piece("each state's "), Piece("value", "value")]
+    yield chart.swatch(_ICON, earlier=True), [Piece("the values it had before")]
+    if chart.problem.mdp.is_terminal.any():
+        square = Shape(outlines.rectangle(_ICON.grown(-0.2)), stroke="ink", width=1.5)
+        yield square, [_ENDS]
+
+
+def _terminal() -> tuple[Mobject, list[Piece]]:
+    inner = Shape(outlines.rectangle(_ICON.grown(-0.08), 0.04), stroke="ink", width=1.8)
+    return Group(_tile(), inner), [_ENDS]
 
 
 def _tile() -> Shape:

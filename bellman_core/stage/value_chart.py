@@ -4,8 +4,8 @@ from collections.abc import Iterable
 
 import numpy as np
 
+from bellman_core.explain.axis import Axis
 from bellman_core.explain.display import Format, Scale
-from bellman_core.explain.numbers import trimmed
 from bellman_core.problems.mdp import Floats, Ints
 from bellman_core.problems.problem import Problem
 from bellman_core.stage import outlines
@@ -30,21 +30,20 @@ class ValueChart(View):
         mdp = problem.mdp
         self._painted = self.values
         self._live = np.flatnonzero(~mdp.is_terminal)
-        self._low, self._high = min(0, seen.min()), max(0, seen.max())
-        self._high += self._high == self._low
-        self.is_curve = bool(
-            np.abs(np.diff(seen[-1, self._live])).sum() <= 6 * (self._high - self._low)
-        )
+        self._axis = Axis.round([0, seen.min(), seen.max()])
+        wander = np.abs(np.diff(self._axis.share(seen[-1, self._live]))).sum()
+        self._is_curve = bool(wander <= 6)
         self._counts_actions = len(mdp.actions) > 4 and all(map(str.isdecimal, mdp.actions))
-        strip_height = 0.24 * box.height if self._counts_actions else _ROW * len(mdp.actions)
-        self.shows_arrows = box.height >= 4 and strip_height <= 0.4 * box.height
+        strip_height = 0.23 * box.height if self._counts_actions else _ROW * len(mdp.actions)
+        is_roomy = box.height >= 4 and box.width >= _GRAIN * len(mdp.states)
+        self.shows_arrows = is_roomy and strip_height <= 0.4 * box.height
 
         titled = box.height >= 2.4
-        inner = box.trimmed(top=0.5 if titled else 0.15, bottom=0.8 if box.height >= 4 else 0.4)
-        above = inner.trimmed(bottom=0.1 + (strip_height + 0.55) * self.shows_arrows)
-        levels = _round_numbers(self._low, self._high, above.height / 0.55)
-        names = [trimmed(level, 6) for level in levels]
-        names += mdp.actions if self.shows_arrows else ()
+        inner = box.trimmed(top=0.55 if titled else 0.15, bottom=0.42)
+        above = inner.trimmed(bottom=0.05 + (strip_height + 0.6) * self.shows_arrows)
+        levels = next(self._axis.tick_choices(int(above.height / 0.5)))
+        named_rows = self.shows_arrows and not self._counts_actions
+        names = [*levels.values(), *(mdp.actions if named_rows else ()), "state"]
         gutter = min(max(width_of(name, SMALL) for name in names), 0.25 * box.width) + 0.2
         self.plot = above.trimmed(left=gutter, right=0.3)
         self._strip = Box(
@@ -53,7 +52,7 @@ class ValueChart(View):
         self._pitch = self.plot.width / len(mdp.states)
         self._x = self.plot.left + (np.arange(len(mdp.states)) + 0.5) * self._pitch
 
-        self._add_levels(self.plot, {trimmed(v, 6): float(self._y(v)) for v in levels}, box)
+        self._add_levels(self.plot, {words: float(self._y(v)) for v, words in levels.items()}, box)
         self._add_states(inner.bottom - 0.25, box)
         if titled:
             self.add(
@@ -65,22 +64,32 @@ class ValueChart(View):
         self._row_of = {hash(values.tobytes()): k for k, values in reversed(list(enumerate(seen)))}
         self._rows_left = {
             k: self._outline(seen[k])
-            for k in _EARLIER[: None if self.is_curve else 4]
+            for k in _EARLIER[: None if self._is_curve else 4]
             if k < len(seen)
         }
-        self._earlier = self._shape(mix("background", "value", 0.4), 1.6, Layer.TILE)
-        self._now = self._shape("value", 3.5, Layer.TILE + 0.1)
+        self._earlier, self._now = self._pen(earlier=True), self._pen(earlier=False)
         self._ends = Shape(stroke="ink", width=1.5)
         self.add(self._earlier, self._now, self._ends)
 
-    def _shape(self, colour: Colour, width: float, layer: float) -> Shape:
-        if self.is_curve:
-            return Shape(stroke=colour, width=width, layer=layer)
+    def _pen(self, earlier: bool) -> Shape:
+        colour = mix("background", "value", 0.55 if self._is_curve else 0.3) if earlier else "value"
+        layer = Layer.TILE + 0.1 * (not earlier)
+        if self._is_curve:
+            return Shape(stroke=colour, width=1.8 if earlier else 4, layer=layer)
         return Shape(fill=colour, layer=layer)
 
+    def swatch(self, box: Box, earlier: bool = False) -> Shape:
+        """A sample of how values are drawn, for a legend."""
+        pen = self._pen(earlier)
+        shares = np.array([(-1, -0.5, 0), (-0.3, -0.3, 0), (0.2, 0.3, 0), (1, 0.5, 0)])
+        places = box.center + shares * box.width / 2
+        pen.points = (
+            outlines.polyline(places) if self._is_curve else self._marks(places, 0.08, 0.08)
+        )
+        return pen
+
     def _y(self, values: Floats | float) -> Floats:
-        share = np.clip((values - self._low) / (self._high - self._low), 0, 1)
-        return np.asarray(self.plot.bottom + share * self.plot.height)
+        return self.plot.bottom + self._axis.share(values) * self.plot.height
 
     def _add_levels(self, panel: Box, heights: dict[str, float], box: Box) -> None:
         for name, y in heights.items():
@@ -97,17 +106,21 @@ class ValueChart(View):
         )
 
     def _add_states(self, y: float, box: Box) -> None:
-        names, edge = self.problem.mdp.states, -np.inf
-        numbered = names[0].isdecimal()
-        ticks = _round_numbers(0, len(names) - 1, self.plot.width / (0.9 if numbered else 1.7))
-        for state in dict.fromkeys(map(int, ticks)):
-            label = fitted(names[state], 1.5, SMALL, "muted")
-            x = min(self._x[state], box.right - label.advance / 2)
-            if x - label.advance / 2 > max(edge, box.left):
-                edge = x + label.advance / 2 + 0.15
-                self.add(label.on(point(x, y)))
-        if y - box.bottom > 0.5:
-            self.add(text("state", SMALL, "muted").on(point(self.plot.x, y - 0.4)))
+        names = self.problem.mdp.states
+        title = text("state", SMALL, "muted").on(point(self.plot.left - 0.15, y), "right")
+        edge = self.plot.left - 0.15
+        if edge - title.advance >= box.left:
+            self.add(title)
+        most = int(self.plot.width / (0.9 if names[0].isdecimal() else 1.7))
+        for state in map(
+            int, next(Axis(0, len(names) - 1, whole=True).widened().tick_choices(most))
+        ):
+            if state < len(names):
+                label = fitted(names[state], 1.5, SMALL, "muted")
+                x = min(self._x[state], box.right - label.advance / 2)
+                if x - label.advance / 2 > edge + 0.2:
+                    edge = x + label.advance / 2
+                    self.add(label.on(point(x, y)))
 
     def _add_strip(self, box: Box) -> None:
         actions, strip = self.problem.mdp.actions, self._strip
@@ -115,8 +128,9 @@ class ValueChart(View):
             sizes = np.array(actions, dtype=float)
             unit = strip.height / max(1, sizes.max())
             self._action_y = strip.bottom + sizes * unit
-            ticks = _round_numbers(0, sizes.max(), strip.height / 0.45)
-            heights = {trimmed(size): strip.bottom + size * unit for size in ticks}
+            axis = Axis(0, max(1, sizes.max()), whole=True)
+            ticks = next(axis.tick_choices(int(strip.height / 0.4)))
+            heights = {words: strip.bottom + size * unit for size, words in ticks.items()}
         else:
             self._action_y = strip.top - (np.arange(len(actions)) + 0.5) * _ROW
             heights = dict(zip(actions, self._action_y, strict=True))
@@ -133,7 +147,7 @@ class ValueChart(View):
 
     def _outline(self, values: Floats) -> Floats:
         places = self._places(self._live, self._y(values[self._live]))
-        if self.is_curve:
+        if self._is_curve:
             return outlines.polyline(places[:: 1 + len(places) // 1000])
         side = float(np.clip(0.6 * self._pitch, 0.045, 0.13))
         return self._marks(places, side, side)
@@ -165,7 +179,9 @@ class ValueChart(View):
         first: Point = self.center_of(start)
         last: Point = self.center_of(end)
         bulge = 0.2 * float(np.linalg.norm(last - first)) * (1 if last[0] > first[0] else -1)
-        way, plot = outlines.bend(first, last, bulge), self.plot
+        plot = self.plot
+        bulge = float(np.sign(bulge)) * min(abs(bulge), plot.top - max(first[1], last[1]) + 0.05)
+        way = outlines.bend(first, last, bulge)
         way = way.clip((plot.left, plot.bottom, 0), (plot.right, plot.top, 0))
         return Arrow(way, colour, width=0.6 * width, head=0.15)
 
@@ -187,11 +203,3 @@ class ValueChart(View):
             for s in np.unique(states)[:: 1 + len(self._x) // 500]
         )
         return outlines.joined([marks, *map(outlines.rectangle, bars)])
-
-
-def _round_numbers(low: float, high: float, most: float) -> list[float]:
-    """Multiples of a round step from `low` to `high`, with at most `most` steps between them."""
-    rough = (high - low or 1) / max(1, most)
-    power = 10 ** np.floor(np.log10(rough))
-    step = power * next(size for size in (1, 2, 2.5, 5, 10) if size * power >= rough)
-    return [k * step for k in range(int(np.ceil(low / step - 1e-9)), int(high / step + 1e-9) + 1)]

@@ -8,6 +8,7 @@ from bellman_core.errors import BadInput
 from bellman_core.explain.direction import Direction
 from bellman_core.explain.display import Format, Scale, occupied
 from bellman_core.explain.numbers import signed
+from bellman_core.explain.scores import Scores
 from bellman_core.problems.mdp import Floats
 from bellman_core.problems.problem import Problem
 from bellman_core.stage.blocks import blocks_of
@@ -45,13 +46,23 @@ def view_of(
         board = _board(problem, seen[:, written], box, scale, say)
         view = board or HeatMap(problem, box, scale, say, seen)
     elif suits_a_graph(problem):
-        view = Graph(problem, box, scale, say, seen, shows_q=direction.show == "q")
+        view = _graph(problem, seen, box, scale, direction)
     elif direction.show == "q":
         raise BadInput(f"--show q: {problem.name} is too large to draw with its action values")
     else:
         view = ValueChart(problem, box, scale, say, seen)
     view.set_values(seen[0])
     return view
+
+
+def _graph(problem: Problem, seen: Floats, box: Box, scale: Scale, direction: Direction) -> Graph:
+    mdp, scores = problem.mdp, Scores(problem.mdp, seen, direction)
+    figures = [seen[:8, ~mdp.is_terminal], seen[-1, ~mdp.is_terminal]]
+    if direction.show == "q" or not mdp.deterministic:
+        # Whole values may still be made of fractions, which the working has to show.
+        figures += [scores.sample(), mdp.probability * mdp.reward]
+    say = Format.of(np.concatenate([part.ravel() for part in figures]), direction.digits)
+    return Graph(problem, box, scale, say, seen, scores if direction.show == "q" else None)
 
 
 def _needed(words: str) -> float:
