@@ -1,9 +1,11 @@
 """One state in slow motion: a tree grows out of the board, and its four pieces give the value."""
 
+from dataclasses import replace
+
 import numpy as np
 from manim import Group, Mobject
 
-from bellman_core.explain.display import Scale
+from bellman_core.explain.display import Format, Scale
 from bellman_core.explain.fork import Fork, telling_state
 from bellman_core.explain.fork_remarks import ForkRemarks, evaluated
 from bellman_core.problems.problem import Problem
@@ -51,11 +53,15 @@ class Backup(Lesson):
         problem, seen = trace.problem, trace.values[-2:]
         state = telling_state(problem, seen[0], direction.state)
         scale = Scale.of((problem, seen))
+        most = Format.of(seen[:, ~problem.mdp.is_terminal], direction.digits).decimals
+        # Long rewards and chances leave less room for decimals.
+        for decimals in range(most, -1, -1) if direction.digits is None else [most]:
+            fork = Fork(problem, seen[0], state, Format(decimals), trace.policy, **room_in(CONTENT))
+            left, right = beside_tree(fork)
+            if Widths.of(fork).least <= right.width:
+                break
+        self.fork, direction = fork, replace(direction, digits=decimals)
         self.opening = view_of(problem, seen, CONTENT, direction, scale)
-        say = self.opening.say
-        fork = self.fork = Fork(problem, seen[0], state, say, trace.policy, **room_in(CONTENT))
-
-        left, right = beside_tree(fork)
         self.tree = Tree(fork, Widths.of(fork), right, scale)
         averaged = trace.policy is not None
         above, below = left.cut_top(left.height - Equation.height_for(problem, averaged), 0.05)
@@ -85,6 +91,8 @@ class Backup(Lesson):
         with self.beat("outcomes", self.remarks.outcomes()):
             landings = {twig.leaf.state for twig in self.first.twigs} - {self.fork.state}
             ways = [view.link(self.fork.state, s, "chance") for s in landings if s is not None]
+            arrows = Group(*ways)
+            self.add(arrows)
             self.play(
                 [draw(way).during(0, 0.25) for way in ways],
                 during(0.2, 1, growth.grow_outcomes([self.first], view)),
@@ -92,7 +100,7 @@ class Backup(Lesson):
             )
             if self.others:
                 self.play(growth.grow_outcomes(self.others, view), run_time=2.2)
-            self.play([vanish(way) for way in ways], run_time=0.3)
+            self.play(vanish(arrows), run_time=0.3)
 
     def name_the_pieces(self) -> None:
         """Each piece is seen as numbers on the tree, and then joins the equation as a symbol."""

@@ -91,13 +91,19 @@ class Family(Lesson):
         with self.beat("wedges", self.remarks.wedges(), hold=1.5):
             self.play(self.plain.reveal(), run_time=1.2)
             self.wait(0.6)
-            self.play(vanish(self.plain), appear(opening), run_time=1.2)
+            self.play(
+                [fade(number, 0).during(0, 0.2) for number in self.plain.numbers.values()],
+                appear(opening).during(0.2, 0.85),
+                vanish(self.plain).during(0.7, 1),
+                run_time=1.3,
+            )
 
         with self.beat("step", self.remarks.step(), hold=1.2):
             if len(set(step.walk[:-1])) > 1:
+                standing = [*self.mobjects]
                 before = walk_along(opening, step.walk[:-1])
                 self.play(before, run_time=min(3, 0.5 * len(step.walk)))
-                self.play([vanish(m) for m in self.mobjects if m is before.mobject], run_time=0.3)
+                self.play([vanish(m) for m in self.mobjects if m not in standing], run_time=0.3)
             marks = self.marks_on(opening)
             self.play(staggered(map(appear, marks), 0.4), run_time=1.5)
 

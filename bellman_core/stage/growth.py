@@ -14,6 +14,7 @@ from bellman_core.stage.motion import (
     draw,
     during,
     fade,
+    linear,
     move,
     pop,
     pulse,
@@ -61,7 +62,12 @@ def peel(copy: Tree, original: Tree) -> Motion:
 
 def _lifted(plate: Plate, source: Box) -> list[Motion]:
     home, plate.points = plate.points, outlines.rectangle(source.grown(0.01), 0.1)
-    return [appear(plate).during(0, 0.15), reshape(plate, home)]
+    resting = plate.z_index
+
+    def lift(t: float) -> None:
+        plate.z_index = Layer.FLYING if 0.15 < t < 0.85 else resting
+
+    return [appear(plate).during(0, 0.15), reshape(plate, home), Motion(plate, lift, ease=linear)]
 
 
 def _drawn(line: Shape) -> Motion:

@@ -37,8 +37,10 @@ class TargetCard(Group):
             self.wedges.append(Group(wedge, self.numbers[pair]))
         self.cell = Group(*self.wedges)
         self.title = text(name, SMALL).on(point(self._beside.left, box.y + 0.33), "left")
-        fits = width_of(f"{name}  {term}", SMALL) <= self._beside.width
-        self.term = text(term * fits, SMALL, "value").on(point(box.right, box.y + 0.33), "right")
+        fits = width_of(f"{name} {term}", SMALL) <= self._beside.width - 0.25
+        self.term = text(term * fits, SMALL, "value").on(
+            point(box.right - 0.1, box.y + 0.33), "right"
+        )
         self.sum = self._sum(target)
         super().__init__(self.cell, self.title, self.term, self.sum)
 

@@ -167,7 +167,9 @@ class Tree(Group):
 
     def __init__(self, fork: Fork, widths: Widths, box: Box, colour_scale: Scale) -> None:
         if widths.least > box.width + 1e-6:
-            raise BadInput("--digits: the numbers are too long for the tree; ask for fewer")
+            raise BadInput(
+                "the numbers are too long for the tree; try fewer --digits, or smaller rewards"
+            )
         self.fork, self.colour_scale, self.has_sums = fork, colour_scale, bool(widths.reward)
         band = min(1.9, box.height / len(fork.branches))
         pitch = min(0.62, band / max(len(branch.leaves) for branch in fork.branches))

@@ -23,6 +23,8 @@ def test_the_four_pieces_come_one_at_a_time_and_give_the_cells_own_value():
     "options",
     [
         {"grid": "gambler"},
+        {"grid": "3x3", "step_reward": 0.2, "state": "0,0"},  # the best move stays put
+        {"gamma": 0.999, "slip": 1 / 3, "step_reward": -0.04},
         {"grid": "student", "policy": "uniform"},
         {"grid": "4x3", "terminal": "entry", "state": "2,3"},
     ],

@@ -14,7 +14,7 @@ def test_one_step_into_the_centre_gives_three_targets():
     assert {average, taken, best} & set(played.beats["off-policy"].texts) == {best}
 
 
-@pytest.mark.parametrize("options", [{"grid": "cliff"}, {"grid": "4x3", "seed": 3, "epsilon": 0.9}])
+@pytest.mark.parametrize("options", [{"grid": "windy"}, {"grid": "4x3", "seed": 3, "epsilon": 0.9}])
 def test_the_step_is_one_that_the_world_allows(options):
     played = play("family", **options)
     assert not played.faults
