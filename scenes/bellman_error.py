@@ -3,6 +3,7 @@
 import numpy as np
 from manim import Mobject
 
+from bellman_core.errors import BadInput
 from bellman_core.explain.display import Format
 from bellman_core.explain.fork import telling_state
 from bellman_core.explain.numbers import trimmed
@@ -38,6 +39,8 @@ class BellmanError(Lesson):
 
     def construct(self) -> None:
         problem, options = self.load(), self.direction.solve
+        if options.sweeps is not None or options.tol is not None:
+            raise BadInput("--sweeps and --tol do not apply: this scene needs the exact values")
         named = self.direction.state
         state = None if named is None else telling_state(problem, problem.initial_values, named)
         story = self.story = Surprises(problem, options.alpha, options.seed or 0, state)
@@ -136,7 +139,7 @@ class BellmanError(Lesson):
         with self.beat("check", story.check_remark(), hold=1.5):
             for i, step in enumerate(story.checked):
                 self.measure(i, step, lines=2, seconds=1.3)
-                self.wait(0.2)
+                self.wait(0.7)
 
     def measure(self, index: int, step: TdStep, lines: int, seconds: float) -> None:
         """The walker takes the step, its sums are done, and its bar moves to its error."""
@@ -162,8 +165,13 @@ class BellmanError(Lesson):
 
     def on_average(self, balance: Balance) -> None:
         view = self.view
-        say = Format.of(np.r_[balance.errors, balance.values[balance.state]], self.direction.digits)
+        say = Format.of(
+            np.r_[balance.errors * balance.chances, balance.values[balance.state]],
+            self.direction.digits,
+        )
         table = Working(balance.sums(say), self.desk.sums, keep_names=False)
+        if not table.lines[0].working.wording:  # too wide for the desk
+            table = Working(balance.sums(say, brief=True), self.desk.sums, keep_names=False)
         stacks = odds(balance.chances, [line.entry.name for line in table.lines], self.desk.figure)
         clearing = [
             *during(0, 0.4, map(vanish, [*self.trail, self.table, self.tally])),

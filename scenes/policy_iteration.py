@@ -1,5 +1,6 @@
 """Evaluate a policy, improve it, and repeat until no arrow flips."""
 
+from dataclasses import replace
 from itertools import compress
 
 import numpy as np
@@ -33,6 +34,8 @@ from bellman_core.stage.motion import (
 from bellman_core.stage.moves import fill_in
 from bellman_core.stage.views import Layout, view_of
 from bellman_core.stage.working import Working, lines_that_fit
+
+WIDEST_SCALE = 8  # times the largest optimal value
 
 
 class PolicyIteration(Lesson):
@@ -74,11 +77,13 @@ class PolicyIteration(Lesson):
         options = self.direction.solve
         if options.algorithm not in (None, "policy-iteration"):
             raise BadInput("--algorithm: this scene shows policy-iteration; try rings or learning")
+        replace(options, algorithm="policy-iteration").refuse_unused()
         problem = self.load()
         self.run = options.policy_iteration(problem)
         self.layout = Layout.of(problem, averaged=True)
         # A first policy's huge losses must not wash out the values that follow.
-        scale = Scale.of((problem, self.run.trace.values[-1]))
+        ever, final = (Scale.of((problem, self.run.trace.values[k:])).limit for k in (0, -1))
+        scale = Scale(min(ever, WIDEST_SCALE * final))
         self.view = view_of(problem, self.run.trace.values, self.layout.view, self.direction, scale)
         self.rounds = Rounds(self.run, self.view.say, self.view.noun)
         self.description = self.rounds.description()
@@ -104,7 +109,10 @@ class PolicyIteration(Lesson):
             )
             if k == 1:
                 state, entries = self.rounds.evaluated(lines_that_fit(self.layout.work))
-                table, focus = Working(entries, self.layout.work), self.view.highlight([state])
+                table, focus = (
+                    Working(entries, self.layout.work, keep_names=False),
+                    self.view.highlight([state]),
+                )
                 sums = [motion for line in table.lines for motion in fill_in(line, self.view)]
                 self.add(table)
                 self.play(appear(focus).during(0, 0.3), sums, run_time=1.3)

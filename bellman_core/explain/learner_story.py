@@ -187,7 +187,9 @@ class LearnerStory:
 
     def world(self) -> Remark:
         what = "move" if self.learns_q else "<cell>"
-        return self._remark(f"No map this time, only walks. Each {what}'s value starts at 0.")
+        return self._remark(
+            f"A learner has no map, only its walks. Each {what}'s value starts at 0."
+        )
 
     def wander(self) -> Remark:
         if self.episode > EARLY_EPISODES and not self._tables[: self.episode + 1].std(axis=0).any():
@@ -216,6 +218,10 @@ class LearnerStory:
         )
 
     def equation(self) -> Remark:
+        if self.trace.algorithm == "expected-sarsa":
+            return self._remark(
+                "In symbols: Q is a move's value, and π the chance of each next move a′."
+            )
         if self.learns_q:
             return self._remark(
                 "In symbols: Q is a move's value, and a′ a move from the next <cell>, s′."

@@ -131,11 +131,13 @@ class Balance:
     def move(self) -> str:
         return shortened(self.problem.mdp.action_name(self.steps[0].pair))
 
-    def sums(self, say: Format) -> list[Entry]:
+    def sums(self, say: Format, *, brief: bool = False) -> list[Entry]:
+        """When `brief`, each target is given already worked out."""
         entries = []
         for step in self.steps:
             ahead = say.operand(self.problem, step.landing, step.next_term)
             target = lookahead(step.reward, self.problem.mdp.gamma, ahead)
+            target = number(say(step.target)) if brief else target
             error = target - number(say(step.old), "value", "old")
             name = landing_name(self.problem, self.state, step.landing)
             entries.append(Entry(name, error, with_sign(say, step.error), step.landing))
@@ -166,12 +168,16 @@ def balance_of(surprises: Surprises, state: int | None) -> Balance | None:
 
 
 def _widest(problem: Problem, values: Floats, state: int | None) -> Balance | None:
-    """The best move whose errors vary most; None if every one's are all 0."""
+    """Of the best moves with most outcomes, that whose errors vary most; None if none do."""
     mdp = problem.mdp
     own = values[mdp.pair_state[mdp.outcome_pair]]
     variance = mdp.expect((mdp.reward + mdp.gamma * values[mdp.next_state] - own) ** 2)
     allowed = occupied(problem)[mdp.pair_state] if state is None else mdp.pair_state == state
     candidates = np.flatnonzero(best_pairs(mdp, values) & allowed)
+    ways = np.minimum(np.diff(mdp.outcome_start), MOST_WEIGHTS)[candidates]
+    variance *= variance > 1e-18 * np.abs(values).max() ** 2
+    if variance[candidates[ways == ways.max()]].any():
+        candidates = candidates[ways == ways.max()]
     pair = int(candidates[np.argmax(variance[candidates])])
     state = int(mdp.pair_state[pair])
     outcomes = sorted(mdp.outcomes(pair), key=lambda outcome: -round(outcome.probability, 9))

@@ -9,7 +9,6 @@ from bellman_core.explain.numbers import trimmed
 from bellman_core.explain.sums import lookahead, number
 from bellman_core.explain.worked import Entry
 from bellman_core.problems.problem import Problem
-from bellman_core.solvers.backup import denoised
 
 
 @dataclass(frozen=True)
@@ -33,8 +32,8 @@ class TdStep:
     @property
     def error(self) -> float:
         size = abs(self.reward) + abs(self.next_term) + abs(self.old)
-        # True values come from a solver, which leaves more noise than one sum does.
-        return float(denoised(np.array(self.target - self.old), np.array(1e3 * size)))
+        # True values come from a solver, whose noise must not pass for an error.
+        return round(float(self.target - self.old), 9 - int(np.log10(size or 1)))
 
     @property
     def new(self) -> float:

@@ -37,6 +37,7 @@ class History(Group):
         for k, (slot, each) in enumerate(zip(slots, rounds.run.rounds, strict=True), 1):
             still = PolicyMap(rounds.problem, slot)
             still.set_arrows(each.policy > 0)
+            still.submobjects.sort(key=lambda shape: shape.z_index)  # in flight all share a layer
             new = Shape(still.rims(rounds.flips(k - 1) if k > 1 else []), stroke="ink", width=3)
             name = text(f"round {k}", SMALL, "muted").at(slot.x, still.cells.box.bottom - 0.42)
             self._stills.append((Group(still, new), Group(name)))

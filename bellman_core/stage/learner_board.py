@@ -14,9 +14,11 @@ from bellman_core.explain.td_step import TdStep
 from bellman_core.problems.mdp import Floats
 from bellman_core.problems.problem import Problem
 from bellman_core.solvers.trace import Trace
+from bellman_core.stage import outlines
 from bellman_core.stage.frame import Box, Layer
 from bellman_core.stage.graph import Graph, suits_a_graph
 from bellman_core.stage.motion import Motion, linear
+from bellman_core.stage.shapes import Shape, bounds
 from bellman_core.stage.view import View
 from bellman_core.stage.views import view_of
 from bellman_core.stage.wedges import Wedges, wedges_of
@@ -63,7 +65,8 @@ class LearnerBoard:
         self._rim, self._trail = self.view.highlight([]), self.view.highlight([], "muted")
         self._trail.stroke_width *= 0.7
         self._trail.z_index = Layer.MARK
-        self.walker = Group(self._rim, self._trail)
+        self._dot = Shape(fill="ink", stroke="background", width=3, layer=Layer.FLYING)
+        self.walker = Group(self._rim, self._trail, self._dot)
 
     @staticmethod
     def _with_q(
@@ -112,5 +115,11 @@ class LearnerBoard:
                 slides[:] = [self._rim.slide_to([s]) for s in states[shown + 1 : shown + 2]]
             for slide in slides:
                 slide.interpolate(rest)
+            # The dot shows only on the way, so that it hides no number at rest.
+            here = bounds(self._rim)
+            self._dot.points = outlines.circle(
+                here.center, float(np.clip(0.12 * here.height, 0.05, 0.2))
+            )
+            self._dot.set_presence(min(1, 10 * t, 10 * (1 - t)))
 
         return [Motion(self.walker, step, ease=linear), Motion(self.view, lambda _: None)]

@@ -85,7 +85,7 @@ class WorkedStep(Group):
         ring = Shape(outlines.circle(end, 0.2), stroke="ink", width=3.5)
         dot = Shape(outlines.circle(start, 0.14), fill="value", layer=Layer.MARK + 0.1)
         wake = Shape(outlines.segments(start, start), stroke="value", width=8)
-        gap = Arrow([start + point(0, 0.8), end + point(0, 0.8)])
+        gap = Arrow([start + point(0, 0.8), end + point(0, 0.8)]) if side else Shape()
         delta = text(f"δ = {with_sign(say, step.error)}").at(box.x, y + 1)
         new = text(say(step.new), SMALL, "value").at(stop[0], y + 0.33)
         apart = 0 if side else 0.9  # with no gap, the two names would share one place

@@ -1,0 +1,62 @@
+import pytest
+from layout_check import play
+
+from bellman_core.errors import BadInput
+
+
+def test_two_improvements_turn_always_up_into_the_optimal_policy():
+    played = play("policy-iteration")
+    beats = played.beats
+    assert played.faults == []
+    assert 20 <= played.seconds <= 90
+    assert "“right” beats “up”" in beats["compare"].caption
+    assert "keep the old one: “up”" in beats["tie"].caption
+    assert (beats["policy"].arrows[0] != beats["improve-1"].arrows[0]).sum() == 2 * 2
+    assert set(beats["stable"].numbers[0].values()) == {"0.900", "0.810", "0.729", "0.656"}
+    assert "round 3" in beats["stable"].caption
+    assert "right, up, up, right" in beats["walk"].caption
+
+
+def test_a_given_policy_is_evaluated_first():
+    beats = play("policy-iteration", grid="sutton-4x4", policy="uniform").beats
+    assert set(beats["evaluate-1"].numbers[0].values()) == {"−14", "−18", "−20", "−22"}
+    assert "redirect" not in beats
+
+
+def test_a_first_policy_that_never_ends_is_turned_only_where_it_has_no_value():
+    assert "redirect" in play("policy-iteration", gamma=1, step_reward=-1).beats
+    assert "redirect" not in play("policy-iteration", gamma=1).beats
+
+
+def test_a_long_run_is_fast_forwarded():
+    played = play("policy-iteration", grid="20x20")
+    assert played.faults == []
+    assert "fast-forward" in played.beats
+    assert played.seconds <= 90
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"grid": "cliff"},
+        {"grid": "frozen-lake", "theme": "light"},
+        {"grid": "corridor"},
+        {"grid": "gambler"},
+        {"gamma": 0},
+        {"step_reward": 0.2},
+    ],
+    ids=str,
+)
+def test_it_suits_other_problems(options):
+    played = play("policy-iteration", **options)
+    assert played.faults == []
+    assert 20 <= played.seconds <= 90
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [({"grid": "trail"}, "choice of moves"), ({"algorithm": "td"}, "--algorithm")],
+)
+def test_what_does_not_suit_is_refused(options, cause):
+    with pytest.raises(BadInput, match=cause):
+        play("policy-iteration", **options)
