@@ -23,7 +23,7 @@ from bellman_core.stage.motion import (
 from bellman_core.stage.moves import walk_along
 from bellman_core.stage.shapes import bounds, set_presence
 from bellman_core.stage.td_desk import gather
-from bellman_core.stage.text import Label, maths, text
+from bellman_core.stage.text import SMALL, Label, maths, text
 from bellman_core.stage.views import view_of
 
 Origins = Mapping[str, Mobject | Box]
@@ -124,9 +124,9 @@ class Descendants(Lesson):
             gap = self.compare("critic's V", targets.estimates[0], formula, targets.td_error())
             pieces = [Piece("the actor's “", "muted"), Piece(targets.move), Piece("”: ", "muted")]
             actor = fitted_sum([*pieces, Piece(change, "chance")], RIGHT.rows(3)[2])
-            pull = gap.pull()
-            self.on_desk += [pull, actor]
-            self.play(draw(pull), appear(actor).during(0.5, 1))
+            pulls = gap.pulls()
+            self.on_desk += [*pulls, actor]
+            self.play([*map(draw, pulls)], appear(actor).during(0.5, 1))
 
     def chains(self) -> list[Chain]:
         targets, strip = self.targets, self.strip
@@ -151,7 +151,7 @@ class Descendants(Lesson):
 
     def blend(self, chains: list[Chain]) -> None:
         targets = self.targets
-        left, right = DESK.trimmed(top=DESK.height - 0.55).cut_left(5)
+        left, right = DESK.trimmed(top=DESK.height - 0.55).cut_left(8.4)
         caption = "Blend them, with weights that fade by λ = {lambda}: the λ-return."
         with self.beat("lambda", targets.remark(caption), hold=1.2):
             self.turn_to("λ-returns and GAE", self.reach)
@@ -159,10 +159,14 @@ class Descendants(Lesson):
                 chain.weight(weight) for chain, weight in zip(chains, targets.weights, strict=True)
             ]
             self.play(staggered(map(pop, weights)), run_time=1.2)
-            blend = fitted_sum(targets.blended(), left)
+            blend = fitted_sum(targets.blended(), right)
             meeting = bounds(blend.part("result")).center
+            copies = [
+                text(targets.say(value), SMALL).on(bounds(chain.result).center)
+                for chain, value in zip(chains, targets.returns, strict=True)
+            ]
             self.play(
-                during(0, 0.9, staggered((send(c.result.twin(), meeting) for c in chains), 0.7)),
+                during(0, 0.9, staggered((send(copy, meeting) for copy in copies), 0.5)),
                 appear(blend).during(0.5, 0.9),
                 run_time=1.8,
             )
@@ -175,7 +179,7 @@ class Descendants(Lesson):
                 "target": blend.part("result"),
                 "estimate": self.strip.signs[0].board,
             }
-            advantage = self.write(targets.advantage(), right, origins)
+            advantage = self.write(targets.advantage(), left, origins)
         self.on_desk += [*chains, *weights, blend, advantage]
 
     def search(self) -> None:
@@ -185,7 +189,7 @@ class Descendants(Lesson):
         mean = fitted_sum(targets.mean(), below)
         visits = [mean.part(f"visit-{n}") for n in range(targets.steps)]
         rest = [part for part in mean.parts if part not in visits]
-        caption = "A search like AlphaZero's reads a sign at each new leaf, and backs it up."
+        caption = "In a search like AlphaZero's, the same step carries each new leaf's number back."
         with self.beat("search", caption):
             self.turn_to("tree search")
             self.add(tree.picture, mean)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
-from manim import Mobject
+from manim import Group, Mobject
 
 from bellman_core.explain.detour import Detour, check_is_road_map
 from bellman_core.explain.settled import settled
@@ -95,8 +95,10 @@ class Optimality(Lesson):
                 [appear(part) for part in better.sum.parts if part.key not in ("first", "rest")],
                 run_time=0.6,
             )
-            gain = Arrow([point(bar.end, better.lane.y) for bar in (plan, better)], "ink")
-            self.play(draw(gain), pulse(better.sum.part("result")))
+            gain = Group()
+            if abs(plan.end - better.end) > 0.1:
+                gain.add(Arrow([point(bar.end, better.lane.y) for bar in (plan, better)]))
+            self.play(appear(gain), pulse(better.sum.part("result")))
 
         with self.beat("principle", detour.moral(), hold=1.4):
             self.play(fade(roads.car, 0), vanish(rest), vanish(ring), run_time=0.4)

@@ -17,13 +17,14 @@ from bellman_core.stage.motion import (
     linear,
     move,
     pulse,
+    recolour,
     send,
     vanish,
     within,
 )
 from bellman_core.stage.moves import walk_along
 from bellman_core.stage.reward_bars import RewardBars, bracket_under
-from bellman_core.stage.shapes import Shape, bounds, frame_around, set_presence
+from bellman_core.stage.shapes import Shape, bounds, set_presence
 from bellman_core.stage.td_desk import gather
 from bellman_core.stage.text import SMALL, Label, Part, maths, row, text
 from bellman_core.stage.views import view_of
@@ -51,7 +52,9 @@ class Returns(Lesson):
             "sum", story.remark("Add them up. That is the walk's return, G: {total}."), hold=1.2
         ):
             self.add(long)
-            self.play(gather(long, self.from_bars(0)), run_time=2.2)
+            self.play(
+                gather(long, {f"term-{t}": bar for t, bar in enumerate(bars.bars)}), run_time=2.2
+            )
 
         caption = "Every term after the first holds a γ. Take one γ outside the bracket."
         with self.beat("tail", caption, hold=1.4):
@@ -59,8 +62,8 @@ class Returns(Lesson):
             self.play(draw(bracket), fade(bars.columns[0], 0.35))
             self.play(*(bars.weigh(t, weight) for t, weight in enumerate(story.weights(1), 1)))
             self.add(factored)
-            origins = {**self.from_bars(1), "term-0": long.part("term-0"), "discount": bracket}
-            self.play(gather(factored, origins), run_time=1.8)
+            origins = {part.key: part for part in long.parts if part.key.startswith("term")}
+            self.play(gather(factored, {**origins, "discount": bracket}), run_time=1.8)
 
         caption = "Inside is the return from the next state, one step on: G′, which is {next}."
         with self.beat("fold", story.remark(caption), hold=1.4):
@@ -68,8 +71,7 @@ class Returns(Lesson):
                 self.view.highlight([story.episode.states[1]], "value"),
                 self.tail(factored),
             )
-            frame = frame_around(*inside, colour="value", pad=0.07)
-            self.play(appear(ahead), appear(frame), run_time=0.8)
+            self.play(appear(ahead), [recolour(part, "value") for part in inside], run_time=0.8)
             self.wait(0.8)
             self.add(folded)
             others = [part for part in folded.parts if part.key != "next"]
@@ -78,8 +80,8 @@ class Returns(Lesson):
                 [appear(part).during(0.6, 1) for part in others],
                 appear(folded.part("next")).during(0.6, 0.9),
                 [vanish(part).during(0, 0.4) for part in factored.parts if part not in inside],
-                [move(part, knot, scale=0.4).during(0, 0.8) for part in (*inside, frame)],
-                [vanish(part).during(0.35, 0.7) for part in (*inside, frame)],
+                [move(part, knot, scale=0.4).during(0, 0.8) for part in inside],
+                [vanish(part).during(0.35, 0.7) for part in inside],
                 run_time=1.6,
             )
 
@@ -158,9 +160,6 @@ class Returns(Lesson):
                 Motion(view, lambda t: set_presence(self.blanks, within(t, 0.65, 1)), ease=linear),
                 run_time=1.8,
             )
-
-    def from_bars(self, first: int) -> dict[str, Shape]:
-        return {f"term-{t}": bar for t, bar in enumerate(self.bars.bars) if t >= first}
 
     def tail(self, line: Label, *, with_sign: bool = False) -> list[Part]:
         """The second term, the last, and all between."""

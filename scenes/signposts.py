@@ -20,7 +20,7 @@ from bellman_core.stage.motion import (
     vanish,
 )
 from bellman_core.stage.shapes import bounds
-from bellman_core.stage.text import SMALL, maths, text
+from bellman_core.stage.text import SMALL, Label, maths, text
 from bellman_core.stage.trail_view import SKY, TrailView, sky_line
 
 
@@ -68,6 +68,7 @@ class Signposts(Lesson):
         self.trail = Trail(problem, self.direction)
         self.view = TrailView(self.trail)
         self.description = self.trail.description()
+        self.leftovers: list[Label] = []
         self.head("Signposts")
 
     def fill_in(self, post: int, nth: int, *, discounted: bool) -> None:
@@ -77,11 +78,10 @@ class Signposts(Lesson):
         pace = 1.25 if nth == 1 else min(1, 3.6 / len(view.legs))
         name = "discounted" if discounted else "sign"
         with self.beat(name, reading.remark, nth=nth, hold=0.7 * pace):
-            glance, old_focus, self.focus = view.glance(post), self.focus, sign.highlight()
+            going, self.leftovers = [vanish(m) for m in (self.focus, *self.leftovers)], []
+            glance, self.focus = view.glance(post), sign.highlight()
             line, make_room = view.enter(reading.line)
-            self.play(
-                vanish(old_focus), appear(self.focus), draw(glance), make_room, run_time=0.6 * pace
-            )
+            self.play(going, appear(self.focus), draw(glance), make_room, run_time=0.6 * pace)
 
             total = view.hovering_sum(post, reading)
             gamma = trimmed(self.trail.gamma, 8) if discounted else None
@@ -154,12 +154,10 @@ class Signposts(Lesson):
                 self.heading.describe(trail.problem).during(0, 0.3),
                 run_time=1.2,
             )
-            gamma = maths(f'<discount|gamma = "{trimmed(trail.gamma, 8)}">', 0.8).on(SKY.center)
             if trail.gamma < 1:
+                gamma = maths(f'<discount|gamma = "{trimmed(trail.gamma, 8)}">', 0.9).on(SKY.center)
                 self.play(arrive(gamma, self.heading.parameters, 0))
-                view.ledger.append(gamma)
-                self.wait(1.5)
-                self.play(view.wipe_ledger(), run_time=0.4)
+                self.leftovers.append(gamma)
 
     def rename(self) -> None:
         view = self.view
@@ -180,7 +178,7 @@ class Signposts(Lesson):
         with self.beat("equation", caption, hold=3):
             top = point(SKY.left + max(3.3, line.advance / 2), SKY.top - 0.24)
             self.play(
-                view.wipe_ledger(),
+                during(0, 0.4, view.wipe_ledger()),
                 move(line, top).during(0.3, 1),
                 relabel(here.title, maths("s", 0.42).on(here.plate.center)),
                 relabel(ahead.title, maths("s'", 0.42).on(ahead.plate.center - point(0, 0.02))),

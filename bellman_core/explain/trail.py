@@ -82,9 +82,9 @@ class Trail:
 
     def _template(self, post: int, discounted: bool, shrinks: bool) -> str:
         if discounted and shrinks:
-            return "The {copied} shrinks to {shrunk}. Add {leg}: {value}."
+            return "The copied {copied} shrinks to {shrunk}, and {leg} more makes {value}."
         if discounted:
-            return "The {copied} is still {shrunk}. Add {leg}: {value}."
+            return "The copied {copied} stays {shrunk}, and {leg} more makes {value}."
         if post == 0:
             return (
                 "Your sign: {leg} km to the next, plus the {copied} written there, makes {value}."

@@ -91,9 +91,9 @@ class Chain(Group):
             del pieces[:end]
         discount = next(piece for piece in pieces if piece.role == "discount")
         self._factor = row([Piece("+ "), discount, Piece(" ×")], SMALL)
-        self._factor.on(point(left + steps * pitch, y), "left")
+        self._factor.on(point(left + steps * pitch + 0.08, y), "left")
         self.reading = text(targets.say(targets.estimates[steps]), SMALL, "value")
-        edge = left + steps * pitch + self._factor.advance + 0.12
+        edge = left + steps * pitch + self._factor.advance + 0.2
         board = Box(edge, y - 0.2, edge + max(0.8, self.reading.advance + 0.36), y + 0.2)
         self.reading.on(board.center - point(0.05, 0))
         floor = box.bottom + 0.02

@@ -19,7 +19,8 @@ from bellman_core.stage.motion import (
     reshape,
     send,
 )
-from bellman_core.stage.shapes import Arrow, Shape, set_presence
+from bellman_core.stage.shapes import Arrow, Shape, bounds, set_presence
+from bellman_core.stage.signpost import Tag
 from bellman_core.stage.text import SMALL, Align, Label, text, width_of
 from bellman_core.stage.theme import ramp
 
@@ -59,10 +60,10 @@ class Gap(Group):
         square = Shape(outlines.rectangle(base), fill="low", stroke="ink", layer=Layer.TILE)
         return square, reshape(square, outlines.rectangle(base.trimmed(top=-base.width)))
 
-    def pull(self) -> Arrow:
-        """From the estimate towards the target."""
+    def pulls(self) -> list[Arrow]:
+        """An arrow from the estimate to the target, unless they agree."""
         start, end = (where + point(0, 0.32) for where in self._ends)
-        return Arrow([start, end], "ink", width=5, head=0.22)
+        return [Arrow([start, end], "ink", width=5, head=0.22)] if start[0] != end[0] else []
 
 
 class SearchTree:
@@ -89,7 +90,13 @@ class SearchTree:
             offsets = ((0.62, 0.8), (0.62, -0.8), (0.25, 0.85 * np.sign(here.y - box.y)))
             tips = [point(fork[0] + across * reach, box.y + up) for across, up in offsets]
             self._untried.append(Group(*(_twig(fork, tip) for tip in tips[: choices - 1])))
-        self.picture = Group(*self._edges, *self._untried, *self._rims, *self.numbers)
+        self._rewards = [
+            Tag(text(reward, SMALL, "reward"), bounds(edge).center)
+            for reward, edge in zip(targets.rewards, self._edges, strict=True)
+        ]
+        self.picture = Group(
+            *self._rewards, *self._edges, *self._untried, *self._rims, *self.numbers
+        )
 
     def plant(self) -> list[Motion]:
         set_presence(self.picture, 0)
@@ -102,6 +109,7 @@ class SearchTree:
         edge.set_presence(1)
         return [
             *during(0, 0.5, [draw(edge), appear(self._untried[depth - 1])]),
+            pop(self._rewards[depth - 1]).during(0.2, 0.5),
             pop(self._rims[depth]).during(0.3, 0.6),
             *self._deliver(words, sign.center, depth, words),
         ]

@@ -129,12 +129,20 @@ def mountain(keep_clear: Sequence[Box], path: Floats) -> Group:
     treeline = [(-2.4, -0.62), (-1.2, -0.72), (0.2, -0.5), (1.6, -0.75), (3.2, -0.7), (4.8, -1.2)]
     foothill = [(-6.5, -2.45), (-4, -2.5), (-1.5, -2.2), (1, -1.65), (3.5, -2.05), (6.5, -1.5)]
     meadow = np.concatenate([skyline[:3], rounded_off(flat([*treeline, (6.5, -0.85)]))])
-    stars = [(0.9, 2.55), (1.4, 2.05), (3.0, 2.68), (3.3, 2.3), (6.1, 2.0), (6.2, 2.7), (0.2, 1.9)]
+    stars = [
+        (0.9, 2.55),
+        (1.4, 2.05),
+        (3.0, 2.68),
+        (3.3, 2.3),
+        (6.25, 2.1),
+        (2.1, 2.45),
+        (0.2, 1.9),
+    ]
     starlight = outlines.repeated(outlines.circle(point(0, 0), 0.018), flat(stars))
     return Group(
         _land("sky", flat([(box.left, box.top), (box.right, box.top)]), box),
         Shape(starlight, fill=themed(_paint("orb"), _paint("sky")), layer=Layer.SCENERY),
-        Shape(outlines.circle(point(2.15, 2.46), 0.25), fill=_paint("orb"), layer=Layer.SCENERY),
+        Shape(outlines.circle(point(6.02, 1.42), 0.3), fill=_paint("orb"), layer=Layer.SCENERY),
         _land("far", flat(far), box),
         _patch("far snow", *(_cap(flat(far[i - 1 : i + 2])) for i in (1, 3, 7, 9))),
         _land("near", flat(near), box),

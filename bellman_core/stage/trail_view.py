@@ -109,7 +109,7 @@ class TrailView:
         """The leg and the next sign's number fly into `total`. A `gamma` shrinks the latter."""
         leg, plus, landed = total.label.parts
         start, end = self.signs[post + 1].board.center, bounds(landed).center
-        way = outlines.bend(start, end, -0.55)
+        way = outlines.bend(start, end, -0.55 if start[1] < SKY.bottom else 0.1)
         copy = text(reading.copied, 0.62 if gamma else 0.48, "value").on(start)
         copy.parts[0].z_index = Layer.FLYING
         set_presence(copy, 0)
