@@ -1,0 +1,71 @@
+"""Where the equation comes from: Richard Bellman at RAND, and his book of 1957."""
+
+from bellman_core.stage import outlines
+from bellman_core.stage.frame import Box, Layer, point
+from bellman_core.stage.history_art import Stages, Timeline, book
+from bellman_core.stage.lesson import Lesson
+from bellman_core.stage.motion import appear, arrive, draw, during, move, pop, staggered
+from bellman_core.stage.shapes import Shape, bounds
+from bellman_core.stage.text import SMALL, text
+
+PUBLISHED = 1957
+CARD = Box(-4, -1.5, 4, 3)  # what stands here steps aside for the book
+
+
+class History(Lesson):
+    description = (
+        "A timeline of the 1950s: Richard Bellman, at the RAND Corporation, solves decisions in "
+        f"stages from the last one backward, and publishes Dynamic Programming in {PUBLISHED}."
+    )
+
+    def construct(self) -> None:
+        self.head("Where it began")
+        timeline = Timeline(1948, 1962, Box(-6.3, -2.3, 6.3, -1.5))
+        stages = Stages(Box(-3.3, -1.15, 3.3, 1.05))
+
+        caption = "In the 1950s, at RAND, Richard Bellman studied decisions made in stages."
+        with self.beat("bellman", caption, hold=1.4):
+            name = text("Richard Bellman", 0.72).at(0, 2.3)
+            workplace = text("RAND Corporation, Santa Monica", SMALL, "value").at(0, 1.72)
+            self.play(
+                draw(timeline.line),
+                draw(timeline.ticks),
+                staggered(map(appear, timeline.years)),
+                appear(name),
+                run_time=1,
+            )
+            self.play(draw(timeline.span(1950, 1960)), appear(workplace), run_time=0.9)
+            self.play(pop(stages.places(0)), run_time=0.3)
+            for stage in range(len(stages)):
+                roads = [draw(road) for road in stages.roads(stage)]
+                self.play(roads, appear(stages.places(stage + 1)).during(0.6, 1), run_time=0.5)
+
+        caption = "His idea: settle the last stage first, then work back, one step at a time."
+        with self.beat("backward", caption, hold=1.4):
+            self.play(pop(stages.places(len(stages), solved=True)), run_time=0.5)
+            for stage in reversed(range(len(stages))):
+                choices = during(0.3, 1, map(draw, stages.choices(stage)))
+                self.play(appear(stages.places(stage, solved=True)), choices, run_time=0.95)
+
+        caption = "He named it dynamic programming. His book of that name came out in {year}."
+        with self.beat("book", caption, hold=2.5, year=PUBLISHED):
+            foot = timeline.at(PUBLISHED)
+            cover = Box(2.55, -1.05, 5.95, 2.7)
+            volume = book(cover, ["Dynamic", "Programming"], "Richard Bellman")
+            pin = Shape(outlines.circle(foot, 0.14), fill="ink", layer=Layer.MARK + 0.2)
+            year = text(str(PUBLISHED), 0.46).on(foot - point(0, 0.45))
+            way = [
+                foot,
+                foot + point(0, 0.45),
+                point(cover.x, foot[1] + 0.45),
+                point(cover.x, cover.bottom),
+            ]
+            drawn = [m for m in self.mobjects if m.family_members_with_points()]
+            above = [m for m in drawn if CARD.holds(bounds(m))]
+            self.play(
+                arrive(pin, Box.around(timeline.at(1950), 0, 0), 0),
+                [move(thing, bounds(thing).center - point(2.5, 0)) for thing in above],
+                run_time=1.1,
+            )
+            self.play(appear(year), draw(Shape(outlines.polyline(way), stroke="ink")), run_time=0.6)
+            self.play(pop(volume), run_time=1)
