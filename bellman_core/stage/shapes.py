@@ -94,7 +94,11 @@ class Arrow(Group):
         for box in avoid:
             clear &= ~box.covers(path)
         shown = np.flatnonzero(clear)
-        path = path[shown[0] : shown[-1] + 1] if len(shown) > 1 else path[:0]
+        path = (
+            path[shown[0] : shown[-1] + 1]
+            if len(shown) > 1 and np.ptp(path, axis=0).any()
+            else path[:0]
+        )
         self.way = path
         self.shaft = Shape(stroke=colour, width=width, is_arrow=True)
         self.tip = Shape(fill=colour, is_arrow=True)
