@@ -6,6 +6,7 @@ from manim import Group, Mobject
 
 from bellman_core.explain.sums import Piece
 from bellman_core.explain.targets import Targets
+from bellman_core.problems.problem import Problem
 from bellman_core.stage.episode_strip import Chain, EpisodeStrip, fitted_sum
 from bellman_core.stage.frame import CONTENT, Box, point
 from bellman_core.stage.lesson import Lesson
@@ -31,6 +32,8 @@ Origins = Mapping[str, Mobject | Box]
 STRIP, DESK = CONTENT.cut_top(2.25, gap=0.12)
 TARGET, WORK = DESK.cut_top(0.85)
 LEFT, RIGHT = WORK.cut_left(5.4, gap=0.4)
+SYMBOLS, NUMBERS, VERDICT = RIGHT.rows(3)
+CROWN, FOOT = DESK.cut_top(2.56)
 STEP = "<reward|r> + <discount|gamma> thin <value|V(s_1)>"
 
 
@@ -40,10 +43,7 @@ class Descendants(Lesson):
 
     def construct(self) -> None:
         problem = self.load()
-        self.targets = Targets(problem, self.direction.solve.seed or 0, self.direction.digits)
-        self.strip = EpisodeStrip(self.targets, STRIP)
-        self.description = self.targets.description()
-        self.head("Descendants", problem)
+        self.set_the_stage(problem)
         world = view_of(problem, self.targets.table, DESK.trimmed(top=0.05), self.direction)
         steps = walk_along(world, self.targets.episode.states)
         self.on_desk: list[Mobject] = [world]
@@ -57,21 +57,40 @@ class Descendants(Lesson):
         self.one_step()
         self.dqn()
         self.actor_critic()
-        self.blend(self.chains())
+        self.n_step()
+        self.blend()
         self.search()
         self.promise()
+
+    def set_the_stage(self, problem: Problem) -> None:
+        """Every sum is set now, so that one too long to draw is refused before the film starts."""
+        seed, digits = self.direction.solve.seed or 0, self.direction.digits
+        targets = self.targets = Targets(problem, seed, digits)
+        self.strip = EpisodeStrip(targets, STRIP)
+        self.target = fitted_sum(targets.one_step(), TARGET)
+        self.loss = fitted_sum(targets.squared_error(), NUMBERS)
+        self.error = fitted_sum(targets.td_error(), NUMBERS)
+        move = [Piece("the actor's “", "muted"), Piece(targets.move), Piece("”: ", "muted")]
+        self.actor = fitted_sum([*move, Piece(targets.verdict()[0], "chance")], VERDICT)
+        self.chains = [
+            Chain(targets, n, Box.around(lane.center, lane.width, 0.6))
+            for n, lane in enumerate(DESK.trimmed(bottom=0.68, right=1.9).rows(targets.steps), 1)
+        ]
+        left, right = FOOT.cut_left(8.4)
+        self.advantage = fitted_sum(targets.advantage(), left)
+        self.blended = fitted_sum(targets.blended(), right)
+        self.mean = fitted_sum(targets.mean(), FOOT)
+        self.description = targets.description()
+        self.head("Descendants", problem)
 
     def turn_to(self, method: str, *also_going: Mobject) -> None:
         going, self.on_desk = [*self.on_desk, *also_going], []
         title = self.heading.retitle([Piece("Descendants"), Piece(f": {method}")])
         self.play(title, [vanish(thing) for thing in going], run_time=0.5)
 
-    def write(self, pieces: list[Piece], box: Box, origins: Origins) -> Label:
-        """A sum in the middle of `box`, its numbers flying in from where they were."""
-        line = fitted_sum(pieces, box)
+    def write(self, line: Label, origins: Origins) -> None:
         self.add(line)
         self.play(gather(line, origins), run_time=1.5)
-        return line
 
     def one_step(self) -> None:
         strip = self.strip
@@ -81,26 +100,22 @@ class Descendants(Lesson):
             self.reach = strip.reach(1)
             self.play(draw(self.reach), run_time=0.7)
             origins: Origins = {"reward": strip.rewards[0], "value": strip.signs[1].board}
-            self.target = self.write(self.targets.one_step(), TARGET, origins)
+            self.write(self.target, origins)
             symbols = maths(STEP, 0.8).on(WORK.center + point(0, 0.15))
-            self.add(symbols)
-            self.play(
-                gather(symbols, {k: self.target.part(k) for k in ("reward", "discount", "value")})
-            )
+            self.write(symbols, {k: self.target.part(k) for k in ("reward", "discount", "value")})
             self.on_desk.append(symbols)
 
-    def compare(self, name: str, estimate: float, formula: str, working: list[Piece]) -> Gap:
+    def compare(self, name: str, estimate: float, formula: str, working: Label) -> Gap:
         """The target against an estimate: on a number line, in symbols and in numbers."""
         gap = Gap(self.targets, name, estimate, LEFT)
         self.add(gap)
         self.play(
             gap.measure(self.strip.signs[0].board, bounds(self.target.part("result"))), run_time=1.2
         )
-        upper, middle, _ = RIGHT.rows(3)
-        symbols = maths(formula, 0.42).on(upper.center)
+        symbols = maths(formula, 0.42).on(SYMBOLS.center)
         self.play(appear(symbols), run_time=0.5)
-        line = self.write(working, middle, {"estimate": gap.numbers[0], "target": gap.numbers[1]})
-        self.on_desk += [gap, symbols, line]
+        self.write(working, {"estimate": gap.numbers[0], "target": gap.numbers[1]})
+        self.on_desk += [gap, symbols, working]
         return gap
 
     def dqn(self) -> None:
@@ -110,31 +125,24 @@ class Descendants(Lesson):
             self.turn_to("DQN")
             step = STEP.replace("V(s_1)", "max_a Q(s_1, a)")
             formula = rf'"loss" = \({step} - <value|Q(s_0, a_0)>\)^2'
-            gap = self.compare("move's Q", targets.q, formula, targets.squared_error())
+            gap = self.compare("move's Q", targets.q, formula, self.loss)
             square, rise = gap.square()
             self.on_desk.append(square)
             self.play(rise)
 
     def actor_critic(self) -> None:
         targets = self.targets
-        change, caption = targets.verdict()
+        _, caption = targets.verdict()
         with self.beat("actor-critic", caption, hold=1.6):
             self.turn_to("actor-critic")
             formula = f"delta = {STEP} - <value|V(s_0)>"
-            gap = self.compare("critic's V", targets.estimates[0], formula, targets.td_error())
-            pieces = [Piece("the actor's “", "muted"), Piece(targets.move), Piece("”: ", "muted")]
-            actor = fitted_sum([*pieces, Piece(change, "chance")], RIGHT.rows(3)[2])
+            gap = self.compare("critic's V", targets.estimates[0], formula, self.error)
             pulls = gap.pulls()
-            self.on_desk += [*pulls, actor]
-            self.play([*map(draw, pulls)], appear(actor).during(0.5, 1))
+            self.on_desk += [*pulls, self.actor]
+            self.play([*map(draw, pulls)], appear(self.actor).during(0.5, 1))
 
-    def chains(self) -> list[Chain]:
-        targets, strip = self.targets, self.strip
-        lanes = DESK.trimmed(bottom=0.68, right=1.9).rows(targets.steps)
-        chains = [
-            Chain(targets, n, Box.around(lane.center, lane.width, 0.6))
-            for n, lane in enumerate(lanes, 1)
-        ]
+    def n_step(self) -> None:
+        chains, strip = self.chains, self.strip
         caption = "An n-step return collects n real rewards before it trusts a sign."
         with self.beat("n-step", caption, hold=1.4):
             self.turn_to("n-step returns", self.target)
@@ -147,19 +155,18 @@ class Descendants(Lesson):
                     chain.copy_from(strip),
                     run_time=1.6,
                 )
-        return chains
 
-    def blend(self, chains: list[Chain]) -> None:
-        targets = self.targets
-        left, right = DESK.trimmed(top=DESK.height - 0.55).cut_left(8.4)
-        caption = "Blend them, with weights that fade by λ = {lambda}: the λ-return."
+    def blend(self) -> None:
+        targets, chains, blend = self.targets, self.chains, self.blended
+        caption = (
+            "Blend them: the weights fade by λ = {lambda}, and the longest takes what is left."
+        )
         with self.beat("lambda", targets.remark(caption), hold=1.2):
             self.turn_to("λ-returns and GAE", self.reach)
             weights = [
                 chain.weight(weight) for chain, weight in zip(chains, targets.weights, strict=True)
             ]
             self.play(staggered(map(pop, weights)), run_time=1.2)
-            blend = fitted_sum(targets.blended(), right)
             meeting = bounds(blend.part("result")).center
             copies = [
                 text(targets.say(value), SMALL).on(bounds(chain.result).center)
@@ -170,23 +177,18 @@ class Descendants(Lesson):
                 appear(blend).during(0.5, 0.9),
                 run_time=1.8,
             )
-        with self.beat(
-            "gae",
-            "Take away the first sign, and that is GAE's estimate of the advantage.",
-            hold=1.4,
-        ):
+        caption = "That λ-return minus the first sign is GAE's estimate of the advantage."
+        with self.beat("gae", caption, hold=1.4):
             origins: Origins = {
                 "target": blend.part("result"),
                 "estimate": self.strip.signs[0].board,
             }
-            advantage = self.write(targets.advantage(), left, origins)
-        self.on_desk += [*chains, *weights, blend, advantage]
+            self.write(self.advantage, origins)
+        self.on_desk += [*chains, *weights, blend, self.advantage]
 
     def search(self) -> None:
-        targets, signs = self.targets, self.strip.signs
-        crown, below = DESK.cut_top(2.45)
-        tree = SearchTree(targets, [sign.board.x for sign in signs], crown)
-        mean = fitted_sum(targets.mean(), below)
+        targets, signs, mean = self.targets, self.strip.signs, self.mean
+        tree = SearchTree(targets, [sign.board.x for sign in signs], CROWN)
         visits = [mean.part(f"visit-{n}") for n in range(targets.steps)]
         rest = [part for part in mean.parts if part not in visits]
         caption = "In a search like AlphaZero's, the same step carries each new leaf's number back."
@@ -200,11 +202,8 @@ class Descendants(Lesson):
                 for post in reversed(range(depth)):
                     self.play(tree.back_up(depth, post), run_time=0.8 if depth == 1 else 0.5)
                 self.play(arrive(visit, tree.nodes[0], 0), run_time=0.5)
-        with self.beat(
-            "mean",
-            "The first move is then scored by the mean of all that came back through it.",
-            hold=1.2,
-        ):
+        caption = "The first move is then scored by the mean of all that came back through it."
+        with self.beat("mean", caption, hold=1.2):
             self.play(staggered(map(appear, rest)), run_time=1.2)
         self.on_desk += [tree.picture, mean]
 

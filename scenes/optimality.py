@@ -31,6 +31,7 @@ from bellman_core.stage.theme import themed
 from bellman_core.stage.trip_bar import Span, TripBar, WrappedSum
 
 MAP, PANEL = CONTENT.cut_left(8.2, gap=0.15)
+EQUATION, SCORES = PANEL.trimmed(left=0.15).cut_top(1.45, gap=0.1)
 
 
 class Optimality(Lesson):
@@ -48,9 +49,8 @@ class Optimality(Lesson):
             self.add(roads.picture.shift(-MAP.center * (1, 0, 0)))
             self.play(roads.unfold(), run_time=3)
 
-        with self.beat(
-            "plan", detour.remark("Here is one plan, worth {before} in all. Could it be the best?")
-        ):
+        caption = "Here is one plan, worth {before} in all. Could it be the best?"
+        with self.beat("plan", detour.remark(caption)):
             aside = bounds(roads.picture).center + MAP.center * (1, 0, 0)
             self.play(move(roads.picture, aside), appear(plan.title).during(0.7, 1), run_time=0.8)
             first = self.drive(detour.first_part, "reward", plan.first)
@@ -125,6 +125,12 @@ class Optimality(Lesson):
         self.trace = settled(self.direction, problem)
         self.detour = Detour(self.trace, self.direction.digits)
         self.map = RoadMap(problem, MAP, [self.detour.say(v) for v in self.trace.values[-1]])
+        self.options = self.detour.options(most=3)
+        self.scores: list[tuple[Label, WrappedSum]] = []
+        for option, box in zip(self.options, SCORES.rows(3), strict=False):
+            name = fitted(problem.mdp.action_name(option.pair), box.width, SMALL, "muted")
+            working = WrappedSum(option.line, box, box.top - 0.72, 0.38)
+            self.scores.append((name.at(box.left, box.top - 0.3, "left"), working))
         self.description = self.detour.description()
         self.head("The principle of optimality", problem)
 
@@ -152,16 +158,11 @@ class Optimality(Lesson):
 
     def equation(self, leftovers: list[Mobject]) -> None:
         detour, roads, problem = self.detour, self.map, self.trace.problem
-        top, below = PANEL.trimmed(left=0.15).cut_top(1.45, gap=0.1)
-        options = detour.options(most=3)
-        lines: list[tuple[Label, WrappedSum]] = []
+        options, lines = self.options, self.scores
         caption = "At {start}, score a road by its reward and the value where it leads."
         with self.beat("choice", detour.remark(caption)):
             self.play([vanish(thing) for thing in leftovers], run_time=0.5)
-            for option, box in zip(options, below.rows(3), strict=False):
-                name = fitted(problem.mdp.action_name(option.pair), box.width, SMALL, "muted")
-                working = WrappedSum(option.line, box, box.top - 0.72, 0.38)
-                lines.append((name.at(box.left, box.top - 0.3, "left"), working))
+            for option, (name, working) in zip(options, lines, strict=True):
                 look = roads.route([option.pair], "ink")
                 origins = {"reward": roads.tolls[option.pair], "value": roads.values[option.town]}
                 self.add(working)
@@ -189,4 +190,4 @@ class Optimality(Lesson):
                 pulse(roads.values[detour.start]).during(0.65, 1),
                 run_time=1.4,
             )
-            self.play(arrive(Equation(problem, top), score, 0))
+            self.play(arrive(Equation(problem, EQUATION), score, 0))

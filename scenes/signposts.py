@@ -68,6 +68,7 @@ class Signposts(Lesson):
         self.trail = Trail(problem, self.direction)
         self.view = TrailView(self.trail)
         self.description = self.trail.description()
+        self.walked = sky_line(self.trail.walked())
         self.leftovers: list[Label] = []
         self.head("Signposts")
 
@@ -124,7 +125,6 @@ class Signposts(Lesson):
         caption = "Walk it to check: {distance} km, just as your sign said."
         with self.beat("check", caption, distance=trail.distances[0]):
             self.play(view.wipe_ledger(), [*map(vanish, [self.focus, *self.glances])], run_time=0.4)
-            self.walked = sky_line(trail.walked())
             self.add(self.walked)
             *added, equals, result = self.walked.parts
             motions = [appear(equals).during(0.9, 1), appear(result).during(0.9, 1)]

@@ -115,7 +115,7 @@ class LongSum:
                 "A state's value is its return under best play: {total} where this walk began."
             )
         return self.remark(
-            "This walk returned {total}. The value, {value}, is the average over all walks."
+            "This walk returned {total}. Value is the average over all such walks: {value}."
         )
 
     def description(self) -> str:

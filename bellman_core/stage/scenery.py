@@ -130,13 +130,12 @@ def mountain(keep_clear: Sequence[Box], path: Floats) -> Group:
     foothill = [(-6.5, -2.45), (-4, -2.5), (-1.5, -2.2), (1, -1.65), (3.5, -2.05), (6.5, -1.5)]
     meadow = np.concatenate([skyline[:3], rounded_off(flat([*treeline, (6.5, -0.85)]))])
     stars = [
-        (0.9, 2.55),
-        (1.4, 2.05),
+        (1.3, 2.7),
+        (1.8, 2.05),
         (3.0, 2.68),
         (3.3, 2.3),
         (6.25, 2.1),
         (2.1, 2.45),
-        (0.2, 1.9),
     ]
     starlight = outlines.repeated(outlines.circle(point(0, 0), 0.018), flat(stars))
     return Group(

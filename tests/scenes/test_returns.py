@@ -24,7 +24,7 @@ def test_the_long_sum_folds_into_one_step():
         ({"grid": "cliff"}, "shrink", "nothing shrinks"),
         ({"grid": "2x1", "gamma": 0}, "sum", "G: 0"),
         ({"step_reward": 2, "theme": "light"}, "walk", "stands for the rest"),
-        ({"slip": 0.3, "seed": 3}, "value", "average over all walks"),
+        ({"slip": 0.3, "seed": 3}, "value", "average over all such walks"),
     ],
 )
 def test_captions_follow_the_problem(options, beat, words):
