@@ -11,6 +11,7 @@ from bellman_core.explain.worked import WorkedBackup
 from bellman_core.solvers.trace import SWEEPING
 from bellman_core.solvers.walk import Walk
 from bellman_core.stage.equation import Equation
+from bellman_core.stage.final_walk import final_walk
 from bellman_core.stage.legend import legend
 from bellman_core.stage.lesson import Lesson
 from bellman_core.stage.motion import (
@@ -25,7 +26,7 @@ from bellman_core.stage.motion import (
     staggered,
     vanish,
 )
-from bellman_core.stage.moves import fill_in, walk_along
+from bellman_core.stage.moves import fill_in
 from bellman_core.stage.shapes import Arrow
 from bellman_core.stage.sweep_panel import SweepPanel
 from bellman_core.stage.views import Layout, view_of
@@ -257,17 +258,8 @@ class Rings(Lesson):
             self.play(self.view.stress_arrows(), run_time=1)
 
     def walk(self, walk: Walk) -> None:
-        # The walk's long arrows stand in for the short ones, where it goes the way they point.
-        unwalked = self.view.arrows.copy()
-        if walk.kind != "likeliest":
-            unwalked[np.array(walk.pairs)[np.diff(walk.states) != 0]] = False
         with self.beat("walk", self.remarks.walk(walk), hold=2):
-            self.play(
-                walk_along(self.view, walk.states),
-                self.view.to_arrows(unwalked).during(0, 0.15),
-                self.view.dim_arrows().during(0, 0.15),
-                run_time=min(5, 1 + 0.55 * len(walk.pairs)),
-            )
+            self.play(final_walk(self.view, walk), run_time=min(5, 1 + 0.55 * len(walk.pairs)))
 
     def title_at(self, sweep: int) -> list[Piece]:
         unsettled = sweep == self.trace.sweeps and not self.trace.converged
