@@ -1,6 +1,6 @@
 """A small table of transitions as a graph: states, a dot for each action, and labelled edges."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 from manim import Group
@@ -8,7 +8,6 @@ from manim import Group
 from bellman_core.explain.display import Format, Scale, extremes
 from bellman_core.explain.numbers import trimmed
 from bellman_core.explain.scores import Scores
-from bellman_core.explain.sums import Piece
 from bellman_core.problems.mdp import Floats, Ints
 from bellman_core.problems.problem import Problem
 from bellman_core.solvers.backup import action_values
@@ -26,7 +25,6 @@ from bellman_core.stage.view import View
 
 MOST_STATES = 12
 MOST_OUTCOMES = 160
-_Q = "𝑞\u2009=\u2009"
 
 
 def suits_a_graph(problem: Problem) -> bool:
@@ -46,11 +44,12 @@ class Graph(View):
         widest = max(width_of(padded(value), 1) for value in extremes(seen[:, ~mdp.is_terminal]))
         self._scores, self.q, widest_q = scores, np.zeros(len(mdp.pair_state)), None
         if scores is not None:
-            widest_q = _Q + max(map(say, extremes(scores.sample())), key=width_of)
+            widest_q = max(map(say, extremes(scores.sample())), key=width_of)
         self.plan = plan_of(problem, box, widest, widest_q)
         self._unit = float(np.clip(self.plan.style.height, 0.55, 1))
         self._fixed_labels: dict[int, Label] = {}
-        self._q_labels: dict[int, tuple[Label, Point]] = {}
+        self.q_numbers: dict[int, Label] = {}
+        self._q_places: dict[int, Point] = {}
         self._reward_parts: dict[int, Shape] = {}
         self.discs: list[Shape] = []
         self.states = [self._state(state) for state in range(len(mdp.states))]
@@ -69,7 +68,7 @@ class Graph(View):
         if mdp.is_terminal[state]:
             group.add(Shape(self._rim(state, -0.06 * self._unit), stroke="ink", width=1.6))
         if style.holds_name:
-            name = text(style.name(mdp, state), SMALL)
+            name = text(self.name_of(state), SMALL)
             group.add(name.on(box.center + point(0, 0.08 + 0.14 * box.height)))
         if style.number_size:
             label = text(trimmed(mdp.terminal_value[state]), style.number_size)
@@ -79,15 +78,24 @@ class Graph(View):
         return group
 
     def _action(self, pair: int) -> Group:
-        route, head = self.plan.routes[pair], 0.16 * self._unit
-        shafts = [route.stem, *(_short_of(way, 0.7 * head) for way in route.branches.values())]
-        lines = outlines.joined(outlines.polyline(as_points(evenly(way, 0.08))) for way in shafts)
+        head = 0.16 * self._unit
+        lines = outlines.joined(outlines.polyline(as_points(w)) for w in self._shafts(pair, head))
         marks = self._marks(pair, head, 0.065 * self._unit)
         below = Layer.MARK - 0.1
         return Group(
             Shape(lines, stroke="line", width=2.2 * self._unit, layer=below, is_arrow=True),
             Shape(marks, fill="muted", layer=below, is_arrow=True),
         )
+
+    def _shafts(self, pair: int, head: float) -> Iterator[Places]:
+        """Up to the arrowheads. In a dense graph, an edge may have to pass behind a state."""
+        route = self.plan.routes[pair]
+        for whole in (route.stem, *(_short_of(way, 0.7 * head) for way in route.branches.values())):
+            way = evenly(whole, 0.08)
+            behind = self.plan.nodes.clearance(way) < -0.01
+            for run in np.split(np.arange(len(way)), np.flatnonzero(np.diff(behind)) + 1):
+                if len(run) > 1 and not behind[run[0]]:
+                    yield way[run]
 
     def _marks(self, pair: int, head: float, dot: float) -> Floats:
         """The action's dot and arrowheads."""
@@ -98,9 +106,8 @@ class Graph(View):
         return outlines.joined([heads, outlines.circle(as_points(route.dot), dot)])
 
     def _bold_outline(self, pair: int) -> Floats:
-        route, head = self.plan.routes[pair], 0.21 * self._unit
-        shafts = [route.stem, *(_short_of(way, 0.7 * head) for way in route.branches.values())]
-        ribbons = [_ribbon(evenly(way, 0.08), 0.024 * self._unit) for way in shafts]
+        head = 0.21 * self._unit
+        ribbons = [_ribbon(way, 0.024 * self._unit) for way in self._shafts(pair, head)]
         return outlines.joined([*ribbons, self._marks(pair, head, 0.09 * self._unit)])
 
     def _written(self, kind: Kind, pair: int, placed: Placed) -> list[Label]:
@@ -111,7 +118,7 @@ class Graph(View):
             )
             labels.append(row(pieces, SMALL).on(where))
             if kind == "q":
-                self._q_labels[pair] = labels[-1], where
+                self.q_numbers[pair], self._q_places[pair] = labels[-1], where
             elif pieces[-1].role == "reward":
                 self._reward_parts[pair] = labels[-1].parts[-1]
         return labels
@@ -126,6 +133,9 @@ class Graph(View):
     def center_of(self, state: int) -> Point:
         box = self.spot(state)
         return box.center - point(0, (0.1 + 0.07 * box.height) * self.plan.style.holds_name)
+
+    def name_of(self, state: int) -> str:
+        return self.plan.style.name(self.problem.mdp, state)
 
     def reward_of(self, pair: int) -> Shape | Box:
         """Where the action's reward is written; its dot, if there was no room."""
@@ -151,7 +161,10 @@ class Graph(View):
     ) -> Arrow:
         route = self.plan.routes[pair]
         way = as_points(np.r_[route.stem, route.branches[landing]])
-        return Arrow(way, colour, width=width * self._unit, head=0.21 * self._unit)
+        cores = [
+            self.spot(s).grown(-0.3 * radius) for s, radius in enumerate(self.plan.nodes.radii)
+        ]
+        return Arrow(way, colour, width=width * self._unit, head=0.21 * self._unit, avoid=cores)
 
     def link(self, start: int, end: int, colour: Colour = "ink", width: float = 5) -> Arrow:
         """Along an edge: that of the best action, of those that make this step."""
@@ -193,12 +206,11 @@ class Graph(View):
         return before
 
     def _write_q(self, before: Floats, t: float) -> None:
-        for pair, (label, where) in self._q_labels.items():
+        for pair, label in self.q_numbers.items():
             old, new = self.say(before[pair]), self.say(self.q[pair])
-            pieces = [Piece(_Q, "value"), Piece(new if t >= 0.5 else old, "value")]
-            label.rewrite(row(pieces, SMALL).on(where))
+            label.respell(new if t >= 0.5 else old, self._q_places[pair])
             if old != new:
-                label.parts[1].set_presence(abs(2 * t - 1))
+                label.parts[0].set_presence(abs(2 * t - 1))
 
     def reveal(self) -> list[Motion]:
         """The states come first, then each one's actions."""

@@ -112,26 +112,35 @@ class Labeller:
             if not refused:
                 break
             # A reward stands alone only if its action's label, placed earlier, left it out.
-            wishes = sorted(wishes, key=lambda w: w.key[0] == "reward" or w.key not in refused)
+            wishes = sorted(
+                wishes,
+                key=lambda w: (w.key[0] != "q", w.key[0] == "reward" or w.key not in refused),
+            )
         return min(results, key=lambda result: result[1])
 
     def _in_turn(self, wishes: list[Wish]) -> tuple[dict[Key, Placed], float, set[Key]]:
         labels: dict[Key, Placed] = {}
+        sides: dict[int, complex] = {}
         total, refused = 0.0, set[Key]()
         for wish in wishes:
             kind, pair, _ = wish.key
             action = labels.get(("action", pair, 0))
             if kind == "reward" and action and action.wording[-1][-1].role == "reward":
                 continue
-            taken = [placed.box.grown(0.16, 0.05) for placed in labels.values()]
+            taken = [placed.box.grown(0.18, 0.11) for placed in labels.values()]
+            # An action's labels keep to one side of its dots, where they can.
+            move = int(self._mdp.pair_action[pair]) if kind == "action" else -1
+            side = sides.get(move, 0)
             options = [
                 (option[0] + 0.25 * rank + 1.0 * (wording is wish.brief), option[1])
                 for rank, wording in enumerate([*wish.wordings, wish.brief])
-                if wording and (option := self._best_place(wish, wording, taken))
+                if wording and (option := self._best_place(wish, wording, taken, side))
             ]
             if options:
                 cost, labels[wish.key] = min(options, key=lambda option: option[0])
                 total += cost
+                if move >= 0:
+                    sides[move] = np.exp(1j * np.angle(labels[wish.key].center - wish.anchors[0]))
             else:
                 total += wish.worth
                 if kind != "start":
@@ -139,13 +148,15 @@ class Labeller:
         return labels, total, refused
 
     def _best_place(
-        self, wish: Wish, wording: Wording, taken: list[Box]
+        self, wish: Wish, wording: Wording, taken: list[Box], side: complex
     ) -> tuple[float, Placed] | None:
         width = max(sum(width_of(piece.text, SMALL) for piece in line) for line in wording)
         half = complex(width, _LINE_HEIGHT + LINE_PITCH * (len(wording) - 1)) / 2
         if (wish.key, half) not in self._known:
             self._known[wish.key, half] = self._clear_places(wish, half)
         centers, costs = self._known[wish.key, half]
+        heading = np.exp(1j * np.angle(centers - wish.anchors[0]))
+        costs = costs + 0.3 * np.abs(side) * np.abs(heading - side)
         free = np.flatnonzero(_misses(centers, half, taken))
         if not free.size:
             return None
@@ -159,7 +170,9 @@ class Labeller:
         reach = np.array([0.1, 0.155, 0.25])[:, None]
         centers = (wish.anchors[:, None, None] + edge + reach * _AROUND).ravel()
         costs = 0.2 * np.arange(len(wish.anchors))[:, None, None] + 2 * np.abs(reach - 0.15)
-        costs = (costs + 0.2 * np.abs((_AROUND**2).imag) - 0.03 * _AROUND.imag).ravel()
+        costs = (
+            costs + 0.2 * np.abs((_AROUND**2).imag) - 0.12 * _AROUND.imag - 0.03 * _AROUND.real
+        ).ravel()
         free = self._box.grown(-half.real, -half.imag).covers(as_points(centers))
         free &= _misses(centers, half, self._cores)
         centers, costs = centers[free], costs[free]
@@ -168,6 +181,10 @@ class Labeller:
         mine = _distance(centers, half, wish.own)
         theirs = _distance(centers, half, self._lines[~np.isin(self._lines, wish.own)])
         free = (mine > _CLEARANCE) & (theirs > np.maximum(0.9 * mine, _CLEARANCE))
+        dots = np.array([r.dot for r in self._routes if np.abs(wish.own - r.dot).min() > 0.06])
+        costs = costs + 1.5 * (0.8 - _distance(centers, half, dots)).clip(0)
+        if wish.key[0] == "start":
+            free &= theirs > 0.3
         return centers[free], (costs + 3 * (0.4 - theirs).clip(0))[free]
 
 
@@ -187,7 +204,7 @@ def _misses(centers: Places, half: complex, boxes: list[Box]) -> np.typing.NDArr
 def _distance(centers: Places, half: complex, places: Places) -> Floats:
     """From boxes round `centers` to the nearest of `places`, if that is near."""
     if len(centers):
-        near = Box.of(as_points(centers)).grown(half.real + 0.4, half.imag + 0.4)
+        near = Box.of(as_points(centers)).grown(half.real + 0.8, half.imag + 0.8)
         places = places[near.covers(as_points(places))]
     x = np.maximum(np.abs(centers.real[:, None] - places.real) - half.real, 0)
     y = np.maximum(np.abs(centers.imag[:, None] - places.imag) - half.imag, 0)

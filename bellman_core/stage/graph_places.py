@@ -47,6 +47,10 @@ class Nodes:
         outside = np.hypot(np.maximum(x, 0), np.maximum(y, 0))
         return np.asarray(outside + np.minimum(np.maximum(x, y), 0) - radius)
 
+    def clearance(self, places: Places) -> Floats:
+        """From the nearest state's rim."""
+        return np.asarray(np.min([self.distance(s, places) for s in range(len(self.centers))], 0))
+
     def rim(self, state: int, headings: Places) -> Places:
         """Where rays from the state's centre leave it."""
         rays = self.centers[state] + headings[:, None] * np.linspace(0, self.widths[state], 60)

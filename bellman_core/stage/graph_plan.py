@@ -57,7 +57,7 @@ class Style:
         # A name is set high, where a round state is narrow.
         for_names = np.array(names) + np.where(mdp.is_terminal, 0.36, 0.5)
         for_number = np.where(mdp.is_terminal, 0, number_ems * self.number_size + pad)
-        return np.maximum(np.maximum(for_names * self.holds_name, for_number), self.height)
+        return np.asarray(np.maximum(for_names * self.holds_name, for_number).clip(self.height))
 
 
 STYLES = (
@@ -95,7 +95,7 @@ def plan_of(problem: Problem, box: Box, number_ems: float, widest_q: str | None)
         labels, cost = labeller.grant(wishes, tries=1 + attempts // 3)
         cost += 0.5 * crowding - 6 * style.height - 12 * style.holds_name
         plans.append(Plan(style, nodes, routes, _unless_patchy(labels, mdp), cost))
-        if cost < 0:
+        if cost < 0 and mdp.deterministic:
             break
     return _centred(min(plans, key=lambda plan: plan.cost), box)
 

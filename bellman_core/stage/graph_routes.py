@@ -167,6 +167,7 @@ class _Router:
                 stems.append(ring[:, :_SAMPLES])
                 backs.append(ring[:, _SAMPLES - 1 :])
                 askew = 0.25 * (1 - _HEADINGS.imag) + 0.3 * np.abs((_HEADINGS**2).imag)
+                askew = askew + 1.5 * _HEADINGS.real**2 if forks else 2.5 * askew
                 costs.append(self.cost(ring, state) + askew - 0.01 * clockwise)
         return np.concatenate(stems), np.concatenate(backs), np.concatenate(costs)
 

@@ -84,6 +84,11 @@ def _graph_entries(graph: Graph) -> Iterator[tuple[Mobject, list[Piece]]]:
         Group(_arrows("muted", (0, 1)), dot),
         [Piece("a move, and its "), Piece("reward", "reward")],
     )
+    if graph.q_numbers:
+        yield (
+            text("𝑞", 0.5, "value").on(point(0, 0.08)),
+            [Piece("a move's own "), Piece("value", "value")],
+        )
     if not mdp.deterministic:
         ways = ([point(-0.15, 0), point(0.4, y)] for y in (-0.22, 0.22))
         fork = Group(*(Arrow(way, "muted", width=2.5, head=0.13) for way in ways)).add(

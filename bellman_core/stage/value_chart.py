@@ -67,9 +67,9 @@ class ValueChart(View):
             for k in _EARLIER[: None if self._is_curve else 4]
             if k < len(seen)
         }
-        self._earlier, self._now = self._pen(earlier=True), self._pen(earlier=False)
+        self.earlier, self.now = self._pen(earlier=True), self._pen(earlier=False)
         self._ends = Shape(stroke="ink", width=1.5)
-        self.add(self._earlier, self._now, self._ends)
+        self.add(self.earlier, self.now, self._ends)
 
     def _pen(self, earlier: bool) -> Shape:
         colour = mix("background", "value", 0.55 if self._is_curve else 0.3) if earlier else "value"
@@ -154,13 +154,13 @@ class ValueChart(View):
 
     def paint(self, values: Floats) -> None:
         self._painted = values
-        self._now.points = self._outline(values)
+        self.now.points = self._outline(values)
         self.follow_states()
         ends = np.flatnonzero(self.problem.mdp.is_terminal)
         self._ends.points = self._marks(self._places(ends, self._y(values[ends])), 0.11, 0.11)
         if (row := self._row_of.get(hash(values.tobytes()))) is not None:
             left = (curve for k, curve in self._rows_left.items() if k <= row)
-            self._earlier.points = outlines.joined(left)
+            self.earlier.points = outlines.joined(left)
 
     def spot(self, state: int) -> Box:
         return Box.around(point(self._x[state], float(self._y(self.values[state]))), 0.2, 0.2)
