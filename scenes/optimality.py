@@ -26,6 +26,7 @@ from bellman_core.stage.motion import (
 )
 from bellman_core.stage.road_map import RoadMap
 from bellman_core.stage.shapes import Arrow, Shape, bounds, frame_around, set_presence
+from bellman_core.stage.td_desk import gather
 from bellman_core.stage.text import SMALL, Label, fitted, text
 from bellman_core.stage.theme import themed
 from bellman_core.stage.trip_bar import Span, TripBar, WrappedSum
@@ -164,12 +165,12 @@ class Optimality(Lesson):
             self.play([vanish(thing) for thing in leftovers], run_time=0.5)
             for option, (name, working) in zip(options, lines, strict=True):
                 look = roads.route([option.pair], "ink")
-                origins = {"reward": roads.tolls[option.pair], "value": roads.values[option.town]}
+                tags = {"reward": roads.tolls[option.pair], "value": roads.values[option.town]}
                 self.add(working)
                 self.play(
                     appear(name).during(0, 0.3),
                     draw(look).during(0, 0.3),
-                    working.gather(origins),
+                    working.gather(tags),
                     vanish(look).during(0.8, 1),
                     run_time=1.4,
                 )
@@ -190,4 +191,8 @@ class Optimality(Lesson):
                 pulse(roads.values[detour.start]).during(0.65, 1),
                 run_time=1.4,
             )
-            self.play(arrive(Equation(problem, EQUATION), score, 0))
+            equation, numbers = Equation(problem, EQUATION), winners[0][1]
+            origins = {key: numbers.part(key) for key in ("reward", "discount")}
+            origins |= {"lhs": numbers.part("result"), "next": numbers.part("value")}
+            self.add(equation)
+            self.play(*(gather(line, origins) for line in equation.lines), run_time=1.6)
