@@ -7,7 +7,8 @@ import numpy as np
 from manim import Mobject
 
 from bellman_core.explain.axis import Axis
-from bellman_core.explain.learner_story import LearnerStory, Replay, in_view, learned
+from bellman_core.explain.learner_story import LearnerStory, Replay
+from bellman_core.explain.learning_curves import Curves, in_view, learned
 from bellman_core.explain.spread import fast_forward
 from bellman_core.explain.sums import Piece
 from bellman_core.problems.mdp import Floats
@@ -76,13 +77,15 @@ class Learning(Lesson):
         algorithm = given.algorithm or ("q-learning" if given.policy is None else "td")
         options, problem = replace(given, algorithm=algorithm), self.load()
         options.refuse_unused()
-        story = self.story = LearnerStory(learned(options, problem), self.direction.digits)
+        story = self.story = LearnerStory(learned(options, problem))
         self.desk, self.panel = Desk.of(problem), Layout.of(problem).panel
         self.lead_in = story.replay(story.episode, last=story.index)
         self.the_step = story.replay(story.episode, story.index, story.index + 1)
         moments = [self.lead_in.steps, self.the_step.steps]
         self.board = LearnerBoard(story.trace, moments, self.desk.view, self.direction)
-        story.noun, self.description = self.board.view.noun, story.description()
+        story.noun = self.board.view.noun
+        self.curves = Curves(story.run, self.direction.digits, story.noun)
+        self.description = self.curves.description()
         self.head(self.title_at(story.early_episodes().start + 1), problem)
 
     def replay(self, episode: int, replay: Replay, pace: float) -> None:
@@ -139,7 +142,7 @@ class Learning(Lesson):
         """The curve grows beside the board; every frame shows the end of one true episode."""
         story, board, view = self.story, self.board, self.board.view
         own = story.run.start_values[0]
-        plot = self.plot_of(self.panel, own, f"{story.measure}, by episode")
+        plot = self.plot_of(self.panel, own, f"{self.curves.measure}, by episode")
         curve, shown = Shape(stroke="value", width=3.5), story.episode
         self.curve = curve
 
@@ -170,7 +173,7 @@ class Learning(Lesson):
                 self.heading.set_title(self.title_at(episodes))
 
         if first < story.episodes:
-            with self.beat("fast-forward", story.fast_forward()):
+            with self.beat("fast-forward", self.curves.fast_forward()):
                 self.play(
                     vanish(board.walker).during(0, 0.08),
                     Motion(view, advance, ease=linear),
@@ -180,18 +183,18 @@ class Learning(Lesson):
 
     def many_runs(self) -> None:
         """This run's curve moves to the middle, and the others join it."""
-        story, run = self.story, self.story.run
-        drawn, x = run.start_values[:MOST_RUNS_DRAWN], np.arange(story.episodes + 1)
+        curves, run = self.curves, self.curves.run
+        drawn, x = run.start_values[:MOST_RUNS_DRAWN], np.arange(curves.episodes + 1)
         ends = [
             (
-                story.mean[-1],
-                f"{'average' if story.runs > 1 else 'this run'} {story.say(story.mean[-1])}",
+                curves.mean[-1],
+                f"{'average' if curves.runs > 1 else 'this run'} {curves.say(curves.mean[-1])}",
                 "value",
             ),
-            (run.exact_start, f"{story.method.exact} {story.say(run.exact_start)}", "ink"),
+            (run.exact_start, f"{curves.method.exact} {curves.say(run.exact_start)}", "ink"),
         ]
-        everything = np.r_[drawn.ravel(), story.mean, run.exact_start]
-        plot = self.plot_of(CONTENT, everything, story.measure, ends)
+        everything = np.r_[drawn.ravel(), curves.mean, run.exact_start]
+        plot = self.plot_of(CONTENT, everything, curves.measure, ends)
         average, exact = plot.end_labels(ends)
         others = [m for m in self.mobjects if m not in (self.heading, *self.caption, self.curve)]
 
@@ -204,44 +207,46 @@ class Learning(Lesson):
                 run_time=1.4,
             )
 
-        if story.runs > 1:
-            with self.beat("runs", story.many_runs()):
+        if curves.runs > 1:
+            with self.beat("runs", curves.many_runs()):
                 open_up()
-                faint, mean = self.faint(plot, drawn), plot.curve(x, story.mean, width=6)
+                faint, mean = self.faint(plot, drawn), plot.curve(x, curves.mean, width=6)
                 self.play(appear(faint), vanish(self.curve), run_time=1)
                 self.play(draw(mean), appear(average).during(0.8, 1), run_time=1.8)
 
-        with self.beat("exact", story.exact(), hold=1.5):
-            if story.runs == 1:
+        with self.beat("exact", curves.exact(), hold=1.5):
+            if curves.runs == 1:
                 open_up()
                 self.play(appear(average), run_time=0.4)
             level = plot.level(run.exact_start, "ink").set_z_index(Layer.TEXT)
             self.play(draw(level), appear(exact).during(0.7, 1))
 
     def earnings(self) -> None:
-        story, best = self.story, self.story.run.exact_start
-        curve = story.run.returns.mean(axis=0)
+        curves, best = self.curves, self.curves.run.exact_start
+        curve = curves.run.returns.mean(axis=0)
         ends: list[tuple[float, str, Colour]] = [
-            (story.earned, f"earned {story.say(story.earned)}", "reward")
+            (curves.earned, f"earned {curves.say(curves.earned)}", "reward")
         ]
-        if story.returns_are_whole:
-            ends.append((best, f"{story.method.exact} {story.say(best)}", "ink"))
-        first, seen = in_view(curve, ends[-1][0], story.settled_from)
-        with self.beat("returns", story.earnings(), hold=2):
+        if curves.returns_are_whole:
+            ends.append((best, f"{curves.method.exact} {curves.say(best)}", "ink"))
+        first, seen = in_view(curve, ends[-1][0], curves.settled_from)
+        with self.beat("returns", curves.earnings(), hold=2):
             plot = self.next_plot(seen, "return of an episode" + self.averaged(), ends)
-            x = np.arange(first, story.episodes) + 1
-            self.play(draw(plot.curve(x, curve[first:], "reward", 2.5)), run_time=2)
-            levels = [plot.level(best, "ink")] if story.returns_are_whole else []
+            x = np.arange(first, curves.episodes) + 1
+            self.play(
+                draw(plot.curve(x, curve[first:], mix("background", "reward", 0.65), 2)), run_time=2
+            )
+            levels = [plot.level(best, "ink")] if curves.returns_are_whole else []
             levels.append(
-                plot.curve([story.settled_from + 1, story.episodes], story.earned, "reward", 6)
+                plot.curve([curves.settled_from + 1, curves.episodes], curves.earned, "reward", 8)
             )
             self.play(list(map(draw, levels)), during(0.6, 1, map(appear, plot.end_labels(ends))))
 
     def errors(self) -> None:
-        story, errors = self.story, self.story.run.errors
+        curves, errors = self.curves, self.curves.run.errors
         mean, drawn = errors.mean(axis=0), errors[:MOST_RUNS_DRAWN]
-        ends = [(mean[-1], story.say(mean[-1]), "value")]
-        with self.beat("errors", story.errors(), hold=2):
+        ends = [(mean[-1], curves.say(mean[-1]), "value")]
+        with self.beat("errors", curves.errors(), hold=2):
             title = "root-mean-square error" + self.averaged()
             plot = self.next_plot(np.r_[drawn.ravel(), mean, 0], title, ends)
             self.play(
@@ -253,8 +258,8 @@ class Learning(Lesson):
 
     def plot_of(self, box: Box, seen: Floats, title: str, ends: Ends = ()) -> Plot:
         room = max((width_of(words, SMALL) + 0.2 for _, words, _ in ends), default=0)
-        episodes = Axis(0, self.story.episodes, "episode" if ends else "", whole=True)
-        least = 1e-4 * self.story.problem.mdp.reward_size  # below this, a curve is as good as flat
+        episodes = Axis(0, self.curves.episodes, "episode" if ends else "", whole=True)
+        least = 1e-4 * self.curves.problem.mdp.reward_size  # below this, a curve is as good as flat
         seen = seen if np.abs(seen).max() > least else np.r_[seen, least]
         return Plot(box, episodes, Axis.round(seen, title), ends=room)
 
@@ -264,15 +269,15 @@ class Learning(Lesson):
         return plot
 
     def faint(self, plot: Plot, runs: Floats) -> Shape:
-        x = np.unique(np.linspace(0, self.story.episodes, CORNERS_OF_A_RUN).round().astype(int))
+        x = np.unique(np.linspace(0, self.curves.episodes, CORNERS_OF_A_RUN).round().astype(int))
         lines = outlines.joined(plot.line(x, run[x]) for run in runs)
         return Shape(lines, stroke=mix("background", "value", 0.35), width=1.3, layer=Layer.TILE)
 
     def averaged(self) -> str:
-        return f", averaged over {self.story.runs} runs" * (self.story.runs > 1)
+        return f", averaged over {self.curves.runs} runs" * (self.curves.runs > 1)
 
     def title_at(self, episode: int) -> list[Piece]:
-        return [Piece(self.story.method.title), Piece(": episode "), Piece(str(episode))]
+        return [Piece(self.curves.method.title), Piece(": episode "), Piece(str(episode))]
 
     def title_of_all(self) -> list[Piece]:
-        return [Piece(self.story.method.title), Piece(self.story.settings())]
+        return [Piece(self.curves.method.title), Piece(self.curves.settings())]

@@ -69,7 +69,7 @@ class PolicyIteration(Lesson):
         if rounds.count > 1:
             self.evaluate(rounds.count)
 
-        with self.beat("stable", rounds.stable(), hold=1.2):
+        with self.beat("stable", rounds.stable(), hold=2.5):
             self.improve(rounds.count)
         self.walk()
 

@@ -1,61 +1,24 @@
-"""Which moments of a learner's first run to replay, and what its many runs truly show."""
+"""Which moments of a learner's first run to replay, and what can truly be said of them."""
 
-from contextlib import suppress
-from dataclasses import replace
 from itertools import chain, groupby
 from typing import NamedTuple
 
 import numpy as np
 
-from bellman_core.errors import BadInput
 from bellman_core.explain.captions import Remark, counted, shortened
 from bellman_core.explain.display import Format
+from bellman_core.explain.learning_methods import METHODS
 from bellman_core.explain.numbers import trimmed
 from bellman_core.explain.td_step import TdStep
 from bellman_core.problems.mdp import Bools, Floats
-from bellman_core.problems.problem import Problem
 from bellman_core.solvers.backup import per_state, state_values, uniform_policy
-from bellman_core.solvers.episodes import start_chances
 from bellman_core.solvers.learning import Learning
-from bellman_core.solvers.options import SolveOptions
 from bellman_core.solvers.trace import Trace, largest_changes
 from bellman_core.solvers.walk import Walk
 
 MOST_STEPS = 40  # of an episode, replayed one by one; its earlier steps are skipped
 SLOW_EPISODES = 3
 EARLY_EPISODES = 2  # shown before the one whose update is worked
-SHORT_RUN = 50  # episodes
-LONGER = 4  # times the usual episodes
-QUICK_STEPS = 8_000  # in a run
-
-
-class Method(NamedTuple):
-    title: str
-    ahead: str  # what stands for the future in its target
-    formula: str  # the same, as Typst maths
-    exact: str  # the name of the line that it is compared with
-    aim: str
-
-
-_WHILE_EXPLORING = "The exact best while exploring is {exact}."
-METHODS = {
-    "td": Method(
-        "TD(0)", "the next <cell>'s value", "V(s')",
-        "exact", "This policy's exact value is {exact}.",
-    ),
-    "sarsa": Method(
-        "SARSA", "the value of the move it takes next", "Q(s', a')",
-        "best ε-greedy", _WHILE_EXPLORING,
-    ),
-    "expected-sarsa": Method(
-        "Expected SARSA", "the next moves' average value",
-        "inline(sum_(a')) pi(a'|s') thin Q(s', a')", "best ε-greedy", _WHILE_EXPLORING,
-    ),
-    "q-learning": Method(
-        "Q-learning", "the best next move's value", "scripts(max)_(a') Q(s', a')",
-        "optimal", "The exact optimal value is {exact}.",
-    ),
-}  # fmt: skip
 
 
 class Replay(NamedTuple):
@@ -65,40 +28,16 @@ class Replay(NamedTuple):
     steps: Trace
 
 
-def learned(options: SolveOptions, problem: Problem) -> Learning:
-    """Unless the user says how many episodes, a curve that is soon flat is cut short, and one
-    that has far to go is given longer, if that is quick.
-    """
-    run = options.learning(problem)
-    mean = run.start_values.mean(axis=0)
-    if options.episodes is not None:
-        return run
-    if np.ptp(mean[SHORT_RUN // 2 :]) < 0.05 * np.ptp(mean):
-        return replace(options, episodes=SHORT_RUN).learning(problem)
-    if _is_under_way(run, 0.3) and sum(len(path.pairs) for path in run.paths) < QUICK_STEPS:
-        with suppress(BadInput):  # past a limit, the shorter run will do
-            return replace(options, episodes=LONGER * len(run.paths)).learning(problem)
-    return run
-
-
-def _is_under_way(run: Learning, share: float) -> bool:
-    """Whether the average has over `share` of its way left, and its last third gained on that."""
-    gaps = np.abs(run.start_values.mean(axis=0) - run.exact_start)
-    return bool(share * gaps[0] < gaps[-1] < gaps[2 * len(gaps) // 3] - 0.04 * gaps[0])
-
-
 class LearnerStory:
     """Episodes are counted from 0 here, and from 1 on screen."""
 
-    def __init__(self, run: Learning, digits: int | None) -> None:
+    def __init__(self, run: Learning) -> None:
         self.run, self.trace, self.problem = run, run.trace, run.trace.problem
         self.method, self.learns_q = METHODS[run.trace.algorithm], run.trace.learned_q is not None
-        self.runs, self.episodes = len(run.returns), len(run.paths)
+        self.episodes = len(run.paths)
         self.noun = "state"
         self._tables = run.trace.values if run.trace.learned_q is None else run.trace.learned_q
         self.episode, self.index, self.step = self._example()
-        self.mean = run.start_values.mean(axis=0)
-        self.say = Format.of(np.r_[self.mean[-1], run.exact_start, self.earned], digits)
 
     def _remark(self, template: str, **facts: object) -> Remark:
         return Remark(template.replace("<cell>", self.noun), facts)
@@ -181,10 +120,6 @@ class LearnerStory:
     def slow_episodes(self) -> range:
         return range(self.episode + 1, min(self.episodes, self.episode + 1 + SLOW_EPISODES))
 
-    def settings(self) -> str:
-        exploring = f", ε = {trimmed(self.run.epsilon)}" if self.learns_q else ""
-        return f": α = {trimmed(self.run.alpha)}{exploring}"
-
     def world(self) -> Remark:
         what = "move" if self.learns_q else "<cell>"
         return self._remark(
@@ -236,16 +171,6 @@ class LearnerStory:
             )
         return self._remark(template, value=value)
 
-    @property
-    def measure(self) -> str:
-        """What the curves follow."""
-        is_single = np.count_nonzero(start_chances(self.problem)) == 1
-        return "value of the start" if is_single else "mean value of the starts"
-
-    def fast_forward(self) -> Remark:
-        template = f"Fast forward to episode {{last}}. The curve is the {self.measure}."
-        return self._remark(template, last=self.episodes)
-
     def greedy_walk(self) -> Walk | None:
         """None where chance, more than the learner's moves, would decide how the walk ends."""
         if not self.learns_q:
@@ -262,80 +187,3 @@ class LearnerStory:
         else:
             template = "If none slips, this run's greedy moves reach a terminal in {steps}."
         return self._remark(template, steps=counted(len(walk.pairs), "step"))
-
-    def many_runs(self) -> Remark:
-        template = "One run can mislead. So average {runs} of them, each with its own luck."
-        return self._remark(template, runs=self.runs)
-
-    def exact(self) -> Remark:
-        who = "The runs average {mean}" if self.runs > 1 else "This run ends at {mean}"
-        who += ", still closing in." if self.runs > 1 and _is_under_way(self.run, 0.05) else "."
-        is_greedy = self.learns_q and not self.run.epsilon
-        aim = METHODS["q-learning"].aim if is_greedy else self.method.aim
-        return self._remark(
-            f"{aim} {who}", exact=self.say(self.run.exact_start), mean=self.say(self.mean[-1])
-        )
-
-    @property
-    def settled_from(self) -> int:
-        """The first fifth of the episodes is left out of an average of returns."""
-        return self.episodes // 5
-
-    @property
-    def earned(self) -> float:
-        return float(self.run.returns[:, self.settled_from :].mean())
-
-    @property
-    def returns_are_whole(self) -> bool:
-        """False where episodes were cut short while their later rewards still counted."""
-        ended = all(path.ended for path in self.run.paths[self.settled_from :])
-        return ended or self.problem.mdp.gamma**self.run.max_steps < 1e-3
-
-    def earnings(self) -> Remark:
-        template = "What did its own walks earn? From episode {first} on, {earned} on average."
-        costly = self.trace.algorithm == "q-learning" and self.run.epsilon
-        best = self.run.exact_start
-        if not self.returns_are_whole:
-            template = (
-                "Its walks, cut at {limit} steps, earn {earned} on average from episode {first}."
-            )
-        elif (
-            costly
-            and self.earned < best - 0.2 * abs(best)
-            and abs(self.mean[-1] - best) < 0.05 * abs(best)
-        ):
-            template = (
-                "Yet it still explores: from episode {first} on, its walks average only {earned}."
-            )
-        return self._remark(
-            template,
-            first=self.settled_from + 1,
-            earned=self.say(self.earned),
-            limit=self.run.max_steps,
-        )
-
-    def errors(self) -> Remark:
-        first, last = self.run.errors.mean(axis=0)[[0, -1]]
-        verb = "falls" if last < first else "goes"
-        template = (
-            f"Over the <cell>s it can visit, the typical error {verb} from {{first}} to {{last}}."
-        )
-        return self._remark(template, first=self.say(first), last=self.say(last))
-
-    def description(self) -> str:
-        problem = self.problem
-        return (
-            f"{self.method.title} on {problem.title or problem.name}: after "
-            f"{counted(self.episodes, 'episode')}, the start's value averages "
-            f"{self.say(self.mean[-1])} over {counted(self.runs, 'run')}, against an exact "
-            f"{self.say(self.run.exact_start)}."
-        )
-
-
-def in_view(curve: Floats, also: float, settled_from: int) -> tuple[int, Floats]:
-    """Where to begin a curve whose first points would dwarf the rest, and the range to show."""
-    low, high = min(curve[settled_from:].min(), also), max(curve[settled_from:].max(), also)
-    room = max(high - low, abs(low), abs(high))
-    outside = np.flatnonzero((curve < low - room) | (curve > high + room))
-    first = int(outside[-1]) + 1 if outside.size else 0
-    return first, np.r_[curve[first:], also]

@@ -3,7 +3,9 @@ import pytest
 from layout_check import play
 
 from bellman_core.errors import BadInput
-from bellman_core.explain.learner_story import METHODS, LearnerStory
+from bellman_core.explain.learner_story import LearnerStory
+from bellman_core.explain.learning_curves import Curves
+from bellman_core.explain.learning_methods import METHODS
 from bellman_core.problems.loading import load
 from bellman_core.solvers.learning import learn
 
@@ -36,15 +38,15 @@ def test_each_learner_is_compared_with_what_it_is_after(grid, algorithm, line):
 
 
 def test_the_price_of_exploring_is_named_once_the_cliff_is_learned():
-    story = LearnerStory(learn(load("cliff"), "q-learning", episodes=120, runs=4), None)
-    assert story.earnings().template.startswith("Yet it still explores")
-    assert "closing in" not in story.exact().template
+    curves = Curves(learn(load("cliff"), "q-learning", episodes=120, runs=4), None, "cell")
+    assert curves.earnings().template.startswith("Yet it still explores")
+    assert "closing in" not in curves.exact().template
 
 
 @pytest.mark.parametrize("algorithm", METHODS)
 def test_a_replay_passes_through_the_learners_own_estimates(algorithm):
     run = learn(load("4x3"), algorithm, **FEW)
-    story = LearnerStory(run, None)
+    story = LearnerStory(run)
     assert np.allclose(story.replay(2).steps.values[-1], run.trace.values[3])
     steps = story.replay(story.episode, story.index, story.index + 1).steps
     at = story.step.pair if story.learns_q else story.step.state
@@ -55,7 +57,7 @@ def test_a_replay_passes_through_the_learners_own_estimates(algorithm):
 
 def test_a_first_reward_that_comes_late_is_still_the_one_worked():
     run = learn(load("frozen-lake"), "q-learning", episodes=60, runs=1, seed=3)
-    story = LearnerStory(run, None)
+    story = LearnerStory(run)
     assert story.episode == np.flatnonzero(run.returns[0])[0] > 10
     assert story.step.new == pytest.approx(run.trace.q(story.episode + 1)[story.step.pair])
 
