@@ -69,7 +69,7 @@ class Contraction(Lesson):
             self.play(self.clear_working(), run_time=0.4)
             self.pulse_in_pairs()
 
-        caption = "Any guess ends at one fixed point, if γ is below 1. That is Banach's theorem."
+        caption = "Any guess ends at one fixed point, if γ is below 1. That is Banach’s theorem."
         with self.beat("fixed-point", caption, hold=2):
             self.name_the_fixed_point()
 
@@ -82,7 +82,8 @@ class Contraction(Lesson):
         self.working, below = right.cut_top(1.25, gap=0.1)
         self.chart = GapChart(story.gaps, below)
         # Colours suit the answer, not the guesses, so that the boards come into focus.
-        scale = Scale.of(*((problem, 1.3 * trace.values[-1]) for trace in story.traces))
+        answer = Scale.of(*((problem, trace.values[-1]) for trace in story.traces))
+        scale = Scale(float(f"{1.3 * answer.limit:.2g}"))
         self.views, self.names = [], []
         places = seats([problem] * 2, left, title_width=0.6)
         for i, (seat, name) in enumerate(zip(places, "AB", strict=True)):

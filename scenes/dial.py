@@ -76,7 +76,7 @@ class TurnTheDial(Lesson):
             self.play([vanish(thing) for thing in self.passing], run_time=0.4)
         scores = np.array([stop.q[list(leg.pairs)] for stop in story.stops])
         names = [story.move(pair) for pair in leg.pairs]
-        title = f"move scores in {story.place(leg)}"
+        title = f"move scores from {story.place(leg)}"
         self.race = Race(title, names, story.settings, scores, self.race_box)
         self.race.run_to(self.stop)
         self.focus = self.view.highlight([leg.state])

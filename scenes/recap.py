@@ -1,5 +1,7 @@
 """The lesson's main ideas, gathered round the one equation and a live board."""
 
+from typing import cast
+
 from manim import Mobject
 
 from bellman_core.explain.spread import Spread, fast_forward
@@ -34,7 +36,9 @@ class Recap(Lesson):
         self.set_the_stage()
         view, equation, example = self.view, self.equation, self.example
 
-        with self.beat("value", "One equation, then. A value says how good it is to be here."):
+        with self.beat(
+            "value", "One equation, then. A value says how good it is to be here.", hold=2
+        ):
             self.play(view.reveal(), appear(equation), run_time=1.2)
             focus = view.highlight([example.state])
             self.play(appear(focus), run_time=0.4)
@@ -45,7 +49,7 @@ class Recap(Lesson):
             )
 
         caption = "It is the reward now, plus the discounted value of where you land."
-        with self.beat("step", caption):
+        with self.beat("step", caption, hold=2.3):
             link = view.link(example.state, example.landing, "reward")
             self.play(draw(link), name_term(equation, "reward", "reward now", "reward"))
             names = name_term(equation, "next", "value next", "value")
@@ -57,7 +61,7 @@ class Recap(Lesson):
             )
 
         caption = "The max picks the best move. Average instead, and you judge a policy."
-        with self.beat("choose", caption):
+        with self.beat("choose", caption, hold=2.3):
             rivals = [view.link(example.state, other, "ink", 3) for other in example.others]
             self.play(
                 staggered(map(draw, rivals)),
@@ -69,8 +73,8 @@ class Recap(Lesson):
 
         self.repeat([focus, link, *rivals])
 
-        caption = "No map? Take real steps and learn from each one, as TD and Q-learning do."
-        with self.beat("sample", caption):
+        caption = "No map? Explore, and learn from each real step, as TD and Q-learning do."
+        with self.beat("sample", caption, hold=2.3):
             states = example.sampled_states(self.direction.solve.seed or 0)
             walking = walk_along(view, states)
             self.play(walking, run_time=2.6)
@@ -78,7 +82,11 @@ class Recap(Lesson):
 
         caption = "Get every single step right, and the whole plan takes care of itself."
         with self.beat("close", caption, hold=2.5):
-            self.play(vanish(walking.mobject), view.to_arrows(self.trace.best()), run_time=0.8)
+            self.play(
+                vanish(cast(Mobject, walking.mobject)),
+                view.to_arrows(self.trace.best()),
+                run_time=0.8,
+            )
             terms = [part for part in equation.parts if part.key]
             terms.sort(key=lambda part: bounds(part).x)
             self.play(staggered(map(pulse, terms), 0.35), view.stress_arrows(), run_time=2)
@@ -122,7 +130,7 @@ class Recap(Lesson):
         caption = "Repeat it everywhere, and value spreads. " + (
             "With γ below 1, it must settle." if shrinks else "Each sweep sees one step further."
         )
-        with self.beat("repeat", caption):
+        with self.beat("repeat", caption, hold=2.3):
             self.play(
                 [vanish(mark) for mark in marks], view.to_values(trace.values[0]), run_time=0.7
             )

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from itertools import pairwise
+from typing import cast
 
 import numpy as np
 from manim import Mobject
@@ -12,6 +13,7 @@ from bellman_core.explain.rounds import SLOW_SWEEPS, Round, default_rounds, own_
 from bellman_core.explain.sums import Piece
 from bellman_core.explain.varying import choosing, steady_settings
 from bellman_core.problems.mdp import Floats
+from bellman_core.stage.final_walk import final_walk
 from bellman_core.stage.lesson import Lesson
 from bellman_core.stage.motion import (
     Motion,
@@ -26,8 +28,7 @@ from bellman_core.stage.motion import (
     staggered,
     vanish,
 )
-from bellman_core.stage.moves import walk_along
-from bellman_core.stage.panels import Gauges, Panel, pair_with_gutter, settings_label
+from bellman_core.stage.panels import Gauges, Panel, pair_with_gutter, settings_label, slide_off
 from bellman_core.stage.rule_sketch import before_and_after, sketch_in
 from bellman_core.stage.views import view_of
 
@@ -81,9 +82,14 @@ class Variations(Lesson):
         """Worlds of one size are given each other's values too, so that they write them alike."""
         trace, seat = round_.traces[index], self.seats[index]
         alike = [rows for _, rows in self.shown if rows.shape[1] == trace.values.shape[1]]
-        finals = np.concatenate([rows[-1][choosing(problem)] for problem, rows in self.shown])
+        typical = np.concatenate(
+            [
+                np.vstack([rows[:SLOW_SWEEPS], rows[-1]])[:, choosing(problem)].ravel()
+                for problem, rows in self.shown
+            ]
+        )
         direction = replace(
-            self.direction, digits=Format.of(finals, self.direction.digits).decimals
+            self.direction, digits=Format.of(typical, self.direction.digits).decimals
         )
         seen = np.vstack([round_.values_shown(trace), *alike, trace.values[-1]])
         view = view_of(trace.problem, seen, seat.view, direction, self.colour_scale)
@@ -149,7 +155,7 @@ class Variations(Lesson):
         self.panels = [original, copy]
         self.add(copy)
         labels = [appear(label).during(0.6, 1) for label in (copy.name_label, copy.counter)]
-        self.play(arrive(copy.view, original.view, 0), labels, run_time=0.9)
+        self.play(slide_off(copy.view, original.view), labels, run_time=0.9)
 
     def watched(self, contrast: Contrast, sweep: int) -> Floats:
         pairs = zip(self.panels, contrast.focus, strict=True)
@@ -230,11 +236,8 @@ class Variations(Lesson):
         with self.beat("walk", contrast.walk(), nth=self.nth, hold=1 + self.is_alone):
             motions = self.clear_marks()
             for panel, walk in zip(self.panels, contrast.walks, strict=True):
-                # All go at one pace, so a shorter walk arrives first.
-                walking = walk_along(panel.view, walk.states).during(0, len(walk.pairs) / longest)
-                unwalked = panel.view.arrows.copy()
-                if walk.kind != "likeliest":
-                    unwalked[np.array(walk.pairs)[np.diff(walk.states) != 0]] = False
-                motions += [walking, panel.view.to_arrows(unwalked).during(0, 0.15)]
-                self.marks.append(walking.mobject)
+                # The other arrows stay bright, to be compared. A shorter walk arrives first.
+                walking, making_way, *_ = final_walk(panel.view, walk)
+                motions += [walking.during(0, len(walk.pairs) / longest), making_way]
+                self.marks.append(cast(Mobject, walking.mobject))
             self.play(motions, run_time=min(2.2, 0.6 + 0.4 * longest) * (1 + self.is_alone))

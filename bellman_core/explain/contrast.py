@@ -95,7 +95,8 @@ class Contrast:
             facts["gamma"] = trimmed(self.traces[-1].problem.mdp.gamma, 6)
             facts["values"] = ", ".join(say(self.traces[-1].values[-1][s]) for s in chain)
         elif len(set(words)) == 1:
-            template = "{place} is worth {after} in each."
+            about = "" if np.allclose(worths, worths[0], atol=0) else "about "
+            template = "{place} is worth " + about + "{after} in each."
         elif not self._is_pair:
             template = "{place} is worth {values}."
         elif self.twins:
@@ -121,9 +122,9 @@ class Contrast:
             for best in self._best
         )
         if ties:
-            template = "In {place}, {after} now tie."
+            template = "From {place}, {after} now tie."
         elif len(old) == len(new) == 1 == len(self.turned):
-            template = "In {place}, the best move turns from {before} to {after}."
+            template = "From {place}, the best move turns from {before} to {after}."
         else:
             return Remark("The best moves differ in {cells}.", count), self.turned
         facts = {"place": place(self._problem, state), "before": listed(old), "after": listed(new)}

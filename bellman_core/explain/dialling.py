@@ -90,7 +90,7 @@ class Dialling:
 
     def rivals(self, leg: Leg) -> Remark:
         moves = listed(f"“{self.move(pair)}”" for pair in leg.pairs)
-        template = "In {place}, watch what {moves} would score."
+        template = "From {place}, watch what {moves} would score."
         return self._remark(template, self.stops[0], place=self.place(leg), moves=moves)
 
     def place(self, leg: Leg) -> str:
@@ -121,7 +121,7 @@ class Dialling:
         if not self.scan.flip_count:
             template = "No flips: at every setting tried, the same moves stay best."
         elif self.turned():
-            template = "Values slide, but moves flip: from end to end, in {cells}."
+            template = "Values slide, but moves flip. In all, {cells} ended with a new best move."
         else:
             template = "Values slide, but moves flip. By the end, all have flipped back."
         return self._remark(template, self.stops[-1], cells=counted(len(self.turned()), noun))
@@ -144,7 +144,8 @@ def _default(problem: Problem, options: SolveOptions) -> Variation:
     if problem.world and options.step_reward is None:
         size = problem.mdp.reward_size or 1
         return Variation("step_reward", (-0.01 * size, -2 * size), is_range=True)
-    raise BadInput("dial needs a setting to turn: leave out --gamma, or give --vary")
+    fixed = "one of --slip, --gamma and --step-reward" if problem.world else "--gamma"
+    raise BadInput(f"dial needs a setting to turn: leave out {fixed}")
 
 
 def _range(vary: Variation) -> tuple[str, float, float]:

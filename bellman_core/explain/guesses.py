@@ -118,7 +118,7 @@ class Guesses:
 
     def limit(self) -> Remark:
         return self._remark(
-            "A sweep leaves at most {gamma} of the largest gap, so it stays under this line."
+            "A sweep leaves at most {gamma} of the largest gap, so it never crosses this line."
         )
 
     def ending(self, say: Format) -> Remark:

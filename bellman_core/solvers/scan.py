@@ -66,7 +66,7 @@ class Scan:
         self._problem_at = problem_at
         self._solved: dict[int, Solved] = {}
 
-        count = 61 if len(watched) <= 200 else 25
+        count = 121 if len(watched) <= 30 else 61 if len(watched) <= 200 else 25
         notches = np.linspace(0, round(span / abs(self._step)), count).round().astype(int).tolist()
         even = [self._solve(notches[0], None)]
         for notch in notches[1:]:

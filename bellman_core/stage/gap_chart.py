@@ -55,7 +55,7 @@ class GapChart(Group):
         plot, floor = self.plot, self.plot.y_axis.low
         last = float(len(bound) - 1)
         if bound[-1] < floor:
-            last = np.log(floor / bound[0]) / np.log(bound[1] / bound[0]) if bound[1] else 0
+            last = np.log(floor / bound[0]) / np.log(bound[1] / bound[0]) if bound[1] else 1
         line = plot.dashed([0, last], [bound[0], bound[-1]], "discount", 3.5)
         name = maths(f'"{first_gap}" times gamma^k', colour="discount")
         return line, name.at(plot.box.right, plot.box.top - 0.28, "right")

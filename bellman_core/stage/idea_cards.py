@@ -21,13 +21,15 @@ Icon = Callable[[Box], Group]
 
 def wide_equation(problem: Problem, box: Box) -> Label:
     source = " ".join(terms(problem, averaged=False))
-    size = min(0.72, box.width / maths(source, 1).advance)
-    return maths(source, size).at(box.x, box.bottom + 0.62)
+    size = min(
+        0.72 if problem.mdp.deterministic else 0.56, 0.9 * box.width / maths(source, 1).advance
+    )
+    return maths(source, size).at(box.x, box.bottom + 0.64)
 
 
 def name_term(equation: Label, key: str, words: str, colour: str) -> list[Motion]:
     """A bracket grows over one term, with a word for it."""
-    term, y = bounds(equation.part(key)), equation.origin[1] + 0.95 * equation.size
+    term, y = bounds(equation.part(key)), equation.origin[1] + 0.68
     corners = [(term.left, y - 0.08), (term.left, y), (term.right, y), (term.right, y - 0.08)]
     bracket = Shape(outlines.polyline([point(*corner) for corner in corners]), stroke=colour)
     return [draw(bracket), appear(text(words, SMALL, colour).at(term.x, y + 0.14))]

@@ -14,17 +14,19 @@ from bellman_core.problems.mdp import Floats
 from bellman_core.problems.problem import Problem
 from bellman_core.solvers.trace import Trace
 from bellman_core.stage import outlines
-from bellman_core.stage.frame import CONTENT, Box, point
+from bellman_core.stage.frame import CONTENT, Box, Layer, point
 from bellman_core.stage.grid_view import Cells, GridView
 from bellman_core.stage.heading import BASELINE
 from bellman_core.stage.motion import Motion, appear, relabel, vanish
-from bellman_core.stage.shapes import Shape
+from bellman_core.stage.shapes import Shape, bounds, leaves
 from bellman_core.stage.text import SMALL, Label, fitted, row, text, width_of
+from bellman_core.stage.theme import mix
 from bellman_core.stage.view import View
 from bellman_core.stage.views import STRETCHES
 
 TITLE_STRIP = 0.6
 GUTTER = 2.9
+BAR = 0.72
 
 
 class Seat(NamedTuple):
@@ -89,6 +91,20 @@ def named(view: View, seat: Seat, name: Piece, taken: float = 0) -> Label:
 def settings_label(pieces: Sequence[Piece]) -> Label:
     """For the heading's right-hand end, in place of one problem's parameters."""
     return row(pieces or [Piece("")], 0.38).at(CONTENT.right, BASELINE, "right")
+
+
+def slide_off(copy: View, original: View) -> Motion:
+    """`copy` starts on top of `original`, hiding it, and slides to its own place."""
+    layers = [(leaf, leaf.z_index) for leaf in leaves(copy)]
+    way = bounds(original).center - bounds(copy).center
+    placed = [leaf.points.copy() for leaf, _ in layers]
+
+    def step(t: float) -> None:
+        for (leaf, layer), points in zip(layers, placed, strict=True):
+            leaf.points = points + (1 - t) * way
+            leaf.z_index = layer + Layer.FLYING * (t < 1)
+
+    return Motion(copy, step)
 
 
 class Panel(Group):
@@ -170,10 +186,15 @@ class Gauges(Group):
         self._columns = box.columns(len(seen))
         self._bars = [Shape(fill="value") for _ in seen]
         self._heights = np.zeros(len(seen))
+        tracks = (
+            outlines.rectangle(Box.around(point(c.x, room.y), BAR, room.height))
+            for c in self._columns
+        )
         ends = [point(box.left + 0.1, self._zero), point(box.right - 0.1, self._zero)]
         super().__init__(
             text("value of", SMALL, "muted").at(box.x, box.top - 0.9),
             fitted(title, box.width, SMALL).at(box.x, box.top - 1.3),
+            Shape(outlines.joined(tracks), fill=mix("background", "zero", 0.6), layer=Layer.TILE),
             *self._bars,
             Shape(outlines.polyline(ends), stroke="muted", width=1.5),
         )
@@ -183,7 +204,7 @@ class Gauges(Group):
         self._heights = values
         for bar, column, value in zip(self._bars, self._columns, values, strict=True):
             foot, tip = sorted((self._zero, self._zero + value * self._unit))
-            bar.points = outlines.rectangle(Box(column.x - 0.36, foot, column.x + 0.36, tip))
+            bar.points = outlines.rectangle(Box(column.x - BAR / 2, foot, column.x + BAR / 2, tip))
 
     def to_values(self, values: Floats) -> Motion:
         start = self._heights

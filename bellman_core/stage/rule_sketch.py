@@ -7,7 +7,7 @@ from bellman_core.explain.numbers import signed, trimmed
 from bellman_core.problems.problem import Problem
 from bellman_core.stage import outlines
 from bellman_core.stage.frame import Box, Layer, point
-from bellman_core.stage.motion import Motion, appear, draw, pop, staggered
+from bellman_core.stage.motion import Motion, appear, draw, staggered
 from bellman_core.stage.shapes import Arrow, Shape
 from bellman_core.stage.text import SMALL, fitted, text
 
@@ -25,11 +25,8 @@ def before_and_after(parameter: str, old: Problem, new: Problem, box: Box) -> li
 
 
 def sketch_in(sketches: list[Group]) -> list[Motion]:
-    parts = [part for sketch in sketches for part in sketch.submobjects]
-    ways = (
-        draw if isinstance(p, Arrow) else pop if isinstance(p, Shape) else appear for p in parts
-    )
-    return staggered((way(part) for way, part in zip(ways, parts, strict=True)), 0.25)
+    parts = (part for sketch in sketches for part in sketch.submobjects)
+    return staggered((draw(p) if isinstance(p, Arrow) else appear(p) for p in parts), 0.25)
 
 
 def _discount(problem: Problem, box: Box) -> Group:

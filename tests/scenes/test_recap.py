@@ -1,0 +1,12 @@
+import pytest
+from layout_check import play
+
+
+@pytest.mark.parametrize("options", [{}, {"slip": 0.2}, {"grid": "corridor"}, {"grid": "4x3"}])
+def test_layout_and_the_promise_to_settle(options):
+    played = play("recap", **options)
+    assert not played.faults
+    assert 30 <= played.seconds <= 50
+    assert not any("…" in words for words in played.beats["close"].texts)
+    discounted = played.scene.trace.problem.mdp.gamma < 1
+    assert ("must settle" in played.beats["repeat"].caption) == discounted
