@@ -142,7 +142,7 @@ class Contrast:
         elif not self._is_pair:
             template = "The {walk}s take {lengths} steps."
         elif self.walks[1].states[-1] == self.round.new_terminal:
-            template = "The {walk} turns to it: {steps}" + (
+            template = "The {walk} turns to the new terminal: {steps}" + (
                 "." if lengths[0] == lengths[1] else " instead of {before}."
             )
         elif lengths[0] == lengths[1]:

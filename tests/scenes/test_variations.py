@@ -32,7 +32,7 @@ def test_a_step_cost_sinks_tiles_first_and_keeps_the_walk(beats):
 
 
 def test_a_nearer_terminal_turns_the_walk(beats):
-    assert "turns to it: 2 steps instead of 4" in beats["walk-4"].caption
+    assert "turns to the new terminal: 2 steps instead of 4" in beats["walk-4"].caption
     assert "the centre, up and down now tie" in beats["moves-4"].caption
 
 
