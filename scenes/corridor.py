@@ -195,7 +195,7 @@ class Corridor(Lesson):
         self.play(
             during(0, 0.75, gather(top.working, origins)),
             during(0.6, 1, [appear(frames), appear(top.sign), appear(top.result)]),
-            during(0.6, 1, [fade(line, 0.5) for line in scores if not line.entry.is_best]),
+            during(0.6, 1, [fade(line, 0.62) for line in scores if not line.entry.is_best]),
             run_time=pace,
         )
 
@@ -219,7 +219,8 @@ class Corridor(Lesson):
             for state in worked:
                 table = self.score(state, sweep - 1, pace=1)
                 self.choose(table, pace=0.8)
-                self.play(self.note(table, sweep, state), run_time=0.6)
+                self.play(self.note(table, sweep, state), run_time=0.7)
+                self.wait(0.5)
             if rest := [state for state in waiting if state not in worked]:
                 flights = [arrive(self.cell(sweep, s), self.cells[sweep - 1, s], 0) for s in rest]
                 self.play(staggered(flights, 0.7), run_time=0.3 + 0.2 * len(rest))

@@ -46,7 +46,10 @@ class Graph(View):
         if scores is not None:
             widest_q = max(map(say, extremes(scores.sample())), key=width_of)
         self.plan = plan_of(problem, box, widest, widest_q)
-        self._unit = float(np.clip(self.plan.style.height, 0.55, 1))
+        # Lines are finer between small states, and where there are many.
+        self._unit = float(
+            np.clip(min(self.plan.style.height, 22 / max(1, len(mdp.reward))), 0.55, 1)
+        )
         self._fixed_labels: dict[int, Label] = {}
         self.q_numbers: dict[int, Label] = {}
         self._q_places: dict[int, Point] = {}

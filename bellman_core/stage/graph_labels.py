@@ -130,7 +130,7 @@ class Labeller:
             taken = [placed.box.grown(0.18, 0.11) for placed in labels.values()]
             # An action's labels keep to one side of its dots, where they can.
             move = int(self._mdp.pair_action[pair]) if kind == "action" else -1
-            side = sides.get(move, 0)
+            side = -1j if kind == "q" else sides.get(move, 0)
             options = [
                 (option[0] + 0.25 * rank + 1.0 * (wording is wish.brief), option[1])
                 for rank, wording in enumerate([*wish.wordings, wish.brief])
@@ -183,6 +183,9 @@ class Labeller:
         free = (mine > _CLEARANCE) & (theirs > np.maximum(0.9 * mine, _CLEARANCE))
         dots = np.array([r.dot for r in self._routes if np.abs(wish.own - r.dot).min() > 0.06])
         costs = costs + 1.5 * (0.8 - _distance(centers, half, dots)).clip(0)
+        if wish.key[0] == "name":  # plainly this state's, and not its neighbour's
+            away = [self._nodes.distance(s, centers) for s in range(len(self._cores))]
+            free &= 1.3 * away.pop(wish.key[1]) < np.min(away, axis=0, initial=np.inf)
         if wish.key[0] == "start":
             free &= theirs > 0.3
         return centers[free], (costs + 3 * (0.4 - theirs).clip(0))[free]

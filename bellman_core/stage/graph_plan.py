@@ -1,7 +1,7 @@
 """The plan of a graph in a box: the fullest of several ways to draw it that stays readable."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from itertools import islice
 
@@ -80,15 +80,43 @@ class Plan:
     cost: float
 
 
-@lru_cache(maxsize=16)
+@dataclass(frozen=True)
+class _Table:
+    """A problem, equal to any that differs only in gamma: such ones are planned once."""
+
+    problem: Problem = field(compare=False)
+    drawn: tuple[object, ...]
+
+
 def plan_of(problem: Problem, box: Box, number_ems: float, widest_q: str | None) -> Plan:
     """`number_ems` is the width of the widest value. With `widest_q`, dots get room for theirs."""
     mdp = problem.mdp
+    columns = (
+        mdp.pair_state,
+        mdp.pair_action,
+        mdp.outcome_start,
+        mdp.next_state,
+        mdp.probability,
+        mdp.reward,
+    )
+    drawn = (
+        mdp.states,
+        mdp.actions,
+        problem.start,
+        *problem.positions.items(),
+        *(c.tobytes() for c in columns),
+    )
+    return _planned(_Table(problem, drawn), box, number_ems, widest_q)
+
+
+@lru_cache(maxsize=64)
+def _planned(table: _Table, box: Box, number_ems: float, widest_q: str | None) -> Plan:
+    problem, mdp = table.problem, table.problem.mdp
     attempts = 12 if len(mdp.next_state) <= 14 else 3 if len(mdp.next_state) <= 30 else 1
     plans: list[Plan] = []
     for style, nodes in islice(_arrangements(problem, box, number_ems), attempts):
-        if plans and bool(style.number_size) != bool(plans[0].style.number_size):
-            break
+        if plans and not style.number_size and style != plans[0].style:
+            break  # these say less, and are only for want of room
         routes, crowding = routes_of(mdp, nodes, box)
         labeller = Labeller(mdp, nodes, routes, box)
         wishes = list(_wishes(problem, style, labeller, box, widest_q))

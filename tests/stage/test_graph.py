@@ -92,7 +92,7 @@ def test_a_small_box_holds_the_graph_and_its_edges_join_the_right_states(tmp_pat
 
 def test_the_same_table_is_drawn_the_same_way_twice(tmp_path):
     first = drawn(random_table(tmp_path, 6, 6))
-    graph_plan.plan_of.cache_clear()
+    graph_plan._planned.cache_clear()
     graph_places.lattice_places.cache_clear()
     second = drawn(random_table(tmp_path, 6, 6))
     assert np.array_equal(first.get_all_points(), second.get_all_points())
