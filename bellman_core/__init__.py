@@ -2,6 +2,7 @@
 
 from bellman_core.errors import BadInput, BellmanError
 from bellman_core.film.result import Film
+from bellman_core.lectures.api import lecture, lecture_script
 from bellman_core.problems.arrays import from_mdptoolbox, from_quantecon
 from bellman_core.problems.loading import load, parse
 from bellman_core.problems.problem import Problem
@@ -22,6 +23,8 @@ __all__ = [
     "from_mdptoolbox",
     "from_quantecon",
     "from_values",
+    "lecture",
+    "lecture_script",
     "load",
     "parse",
     "render",
