@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from bellman_core.explain.numbers import fixed, trimmed
+from bellman_core.explain.numbers import LARGE, fixed, trimmed
 from bellman_core.problems.mdp import Floats
 from bellman_core.problems.problem import Problem
 
@@ -51,7 +51,7 @@ class Format:
 
     def __call__(self, value: float) -> str:
         text = fixed(value, self.decimals)
-        if "e−" in text and not self.exponents:
+        if 0 < abs(value) < 0.5 * 10.0**-self.decimals and "e" in text and not self.exponents:
             return "≈0"
         return (
             text.replace("0.", ".", 1) if self.bare_point and text.lstrip("−")[:2] == "0." else text
@@ -70,7 +70,10 @@ class Format:
             return Format(digits)
         sample = _sample(values)
         largest = np.abs(sample).max(initial=0) or 1
-        most = int(np.clip(3 - np.floor(np.log10(largest)), 0, 3 if largest >= 0.1 else 5))
+        if largest >= LARGE:
+            return Format(2)  # three figures, and an exponent
+        power = int(np.floor(np.log10(largest)))
+        most = max(0, min(3 - power, 3)) if power >= -1 else min(2 - power, 30)
         exact = (d for d in range(most) if np.allclose(sample, sample.round(d), 1e-9, 0))
         return Format(next(exact, most))
 

@@ -5,6 +5,7 @@ from decimal import ROUND_HALF_UP, Context, Decimal
 
 MINUS = "−"
 LARGE = 10**7  # from here on, an exponent is shorter than the digits
+TINY = Decimal("1e-4")  # and below here, with many decimals
 
 # Rounding first to 13 digits recovers the 0.0625 that arithmetic left as 0.06249999999999999.
 _DENOISE = Context(prec=13)
@@ -21,7 +22,11 @@ def fixed(x: float | Decimal, decimals: int) -> str:
     if abs(exact) >= LARGE:
         return _scientific(exact, digits=1 + min(decimals, 3))
     rounded = _HALF_UP.quantize(exact, Decimal(1).scaleb(-decimals))
-    return f"{rounded:f}".replace("-", MINUS) if rounded else _scientific(exact, digits=1)
+    if not rounded:
+        return _scientific(exact, digits=1)
+    if decimals > 6 and abs(rounded) < TINY:
+        return _scientific(rounded, digits=13)
+    return f"{rounded:f}".replace("-", MINUS)
 
 
 def trimmed(x: float | Decimal, decimals: int = 4) -> str:

@@ -96,7 +96,7 @@ class Lesson(Scene):
         line = self.script.add(name, nth, template, {**known, **facts})
         self.next_section(line.name, skip_animations=line.skipped)
         start = self._frames
-        if self.direction.captions:
+        if self.direction.captions and not line.skipped:
             self._caption_change = self._show_caption(line)
         yield
         if self._caption_change:
