@@ -64,7 +64,7 @@ class Canvas:
 
     def __init__(self, camera: Camera) -> None:
         self.camera = camera
-        self.pixels: Pixels = camera.pixel_array.copy()
+        self.pixels: Pixels = camera.pixel_array.astype(np.uint8)
         self.whole: Box = (0, 0, camera.pixel_width, camera.pixel_height)
         self.shapes: list[Shape] = []
         self._context = cairo.Context(surface_of(self.pixels))
@@ -81,7 +81,7 @@ class Canvas:
         except _Untrackable:
             self.camera.reset()
             self.camera.capture_mobjects([*scene.mobjects, *scene.foreground_mobjects])
-            self.shapes = [Bitmap(self.camera.pixel_array.copy(), self.whole)]
+            self.shapes = [Bitmap(self.camera.pixel_array.astype(np.uint8), self.whole)]
 
     def paint(self) -> list[Box]:
         """Returns the boxes outside which nothing changed."""
@@ -143,7 +143,8 @@ class Canvas:
         mobjects = [mobject for mobject in family(scene) if len(mobject.points)]
         if camera.use_z_index:
             mobjects.sort(key=attrgetter("z_index"))
-        known, seen = self._seen, {}
+        known = self._seen
+        seen: dict[Mobject, _Seen] = {}
         for mobject in mobjects:
             if isinstance(mobject, VMobject):
                 seen[mobject] = self._see_figure(mobject, known.get(mobject))

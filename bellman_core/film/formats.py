@@ -6,7 +6,7 @@ from pathlib import Path
 from pkgutil import resolve_name
 from typing import Literal
 
-from bellman_core.film.shot import Picture, Shot
+from bellman_core.film.shot import FULL_HD, Picture, Shot
 from bellman_core.film.timeline import Timeline
 
 Writer = Callable[[Shot, Path], Timeline]
@@ -17,7 +17,7 @@ class Format:
     writer: str  # "module:function" under bellman_core.film, imported on first use
     kind: Literal["video", "loop", "still", "document"]
     mime: str
-    picture: Picture = Picture()
+    picture: Picture = FULL_HD
 
     def write(self, shot: Shot, path: Path) -> Timeline:
         writer: Writer = resolve_name(f"{__package__}.{self.writer}")

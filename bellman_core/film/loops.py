@@ -77,7 +77,9 @@ class _Gif(_Loop):
         keep_previous, is_transparent = 1 << 2, self._ticks > 0
         self.file.writelines(
             [
-                struct.pack("<3sBHBB", b"!\xf9\x04", keep_previous | is_transparent, delay, CLEAR, 0),
+                struct.pack(
+                    "<3sBHBB", b"!\xf9\x04", keep_previous | is_transparent, delay, CLEAR, 0
+                ),
                 struct.pack("<c4HB", b",", patch.left, patch.top, width, height, 0x80 | bits - 1),
                 patch.palette.tobytes().ljust(3 << bits, b"\0"),
                 bytes([bits]),

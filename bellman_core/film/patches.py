@@ -45,7 +45,7 @@ def _channels(colours: Colours) -> Bytes:
 
 def _distance(first: Bytes, second: Bytes) -> Bytes:
     apart = np.maximum(first, second) - np.minimum(first, second)
-    return np.maximum(np.maximum(apart[..., 0], apart[..., 1]), apart[..., 2])
+    return np.asarray(np.maximum(np.maximum(apart[..., 0], apart[..., 1]), apart[..., 2]))
 
 
 class Patcher:
@@ -61,7 +61,9 @@ class Patcher:
         if resting:
             damage, self._rough = self._rough, []
         frame = pixels.view(np.uint32)[..., 0]
-        places = np.concatenate([np.empty(0, np.intp), *(self._differing(frame, b) for b in damage)])
+        places = np.concatenate(
+            [np.empty(0, np.intp), *(self._differing(frame, b) for b in damage)]
+        )
         if not len(places):
             return None
         wanted, shown = frame.ravel()[places], self._shown.ravel()[places]
@@ -70,7 +72,7 @@ class Patcher:
         allowed = np.full(len(colours), edge, np.uint8)
         allowed[which[_is_smooth(frame, places)]] = _SMOOTH_TOLERANCE
         if not self._is_blank:
-            # A large flat area is kept exact: a faint ghost on it would be seen.
+            # At rest a flat area is exact: even a faint ghost on it would be seen.
             slack = np.where(allowed == _SMOOTH_TOLERANCE, 0 if resting else allowed, allowed)
             stale = _distance(_channels(wanted), _channels(shown)) > slack[which]
             places, which = places[stale], which[stale]
@@ -94,7 +96,7 @@ class Patcher:
     def _differing(self, frame: Colours, box: Box) -> NDArray[np.intp]:
         differs = np.flatnonzero(frame[window(box)] != self._shown[window(box)])
         rows, columns = np.divmod(differs, box[2] - box[0])
-        return (rows + box[1]) * int(frame.shape[1]) + columns + box[0]
+        return np.ravel_multi_index((rows + box[1], columns + box[0]), frame.shape)
 
 
 def _is_smooth(frame: Colours, places: NDArray[np.intp]) -> NDArray[np.bool_]:
@@ -128,6 +130,6 @@ def _palette(
             np.minimum(error, distance, out=error)
             chosen.append(pick)
     strip = Image.fromarray(_channels(colours)[None]).convert("RGB")
-    reduced = strip.quantize(_MAX_COLOURS, Image.Quantize.MEDIANCUT)
+    reduced = strip.quantize(_MAX_COLOURS, Image.Quantize.FASTOCTREE)
     table = np.array(reduced.getpalette("RGBA"), np.uint8).view(np.uint32)
     return table[:_MAX_COLOURS], np.asarray(reduced)[0].astype(np.intp)

@@ -33,6 +33,8 @@ class Screen:
 
 
 def run(shot: Shot, screen: Screen) -> Timeline:
+    if shot.last is not None and screen.wanted(range(1)):
+        rehearse(shot)  # or a misspelt last beat would be found only after drawing them all
     with studio(shot.picture):
         scene = shot.scene()
         renderer = scene.renderer = _Renderer(scene, shot, screen)

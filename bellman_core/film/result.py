@@ -43,7 +43,7 @@ class Film:
             tag = self._tag(address)
             return f".. raw:: html\n\n   {tag}" if markup == "rst" else tag
         if markup == "rst":
-            return f".. image:: {self.path.as_posix()}\n   :alt: {alt}"
+            return f".. image:: {address}\n   :alt: {alt}"
         return "![{}]({})".format(re.sub(r"([][\\`*_<>&$])", r"\\\1", alt), address)
 
     def _repr_html_(self) -> str:

@@ -199,7 +199,8 @@ def bitmap(image: AbstractImageMobject, camera: Camera) -> Bitmap | None:
     """An ImageMobject as it lands on the screen; None if nothing of it shows."""
     corners = camera.points_to_subpixel_coords(image, image.points)
     source = image.get_pixel_array()
-    box = visible_box(*corners.min(axis=0), *np.floor(corners.max(axis=0)), camera)
+    low, high = corners.min(axis=0), np.floor(corners.max(axis=0))
+    box = visible_box(low[0], low[1], high[0], high[1], camera)
     if box is None or not source[..., 3].any():
         return None
     (left, top), (right, bottom) = corners[0], corners[3]
@@ -213,12 +214,12 @@ def bitmap(image: AbstractImageMobject, camera: Camera) -> Bitmap | None:
     # A heat map changes on every frame: look each pixel's cell up, with a clear rim around them.
     def cells(first: int, last: int, low: float, high: float, count: int) -> NDArray[np.intp]:
         along = (np.arange(first, last) + 0.5 - low) / (high - low)
-        return np.floor(along * count).astype(np.intp).clip(-1, count) + 1
+        return np.asarray(np.floor(along * count).clip(-1, count) + 1, np.intp)
 
     rimmed = np.pad(_premultiplied(source), ((1, 1), (1, 1), (0, 0)))
     columns = rimmed.take(cells(box[0], box[2], left, right, source.shape[1]), axis=1)
     return Bitmap(columns.take(cells(box[1], box[3], top, bottom, source.shape[0]), axis=0), box)
 
 
-def _premultiplied(pixels: Pixels) -> Pixels:
+def _premultiplied(pixels: NDArray[Any]) -> Pixels:
     return np.array(Image.fromarray(pixels).convert("RGBa"))

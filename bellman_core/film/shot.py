@@ -28,6 +28,7 @@ class Picture:
         return Picture(width, max(height, 2), self.fps)
 
 
+FULL_HD = Picture()
 QUALITIES = {
     "l": Picture(854, 480, 15),
     "m": Picture(1280, 720, 30),
@@ -41,7 +42,7 @@ class Shot:
     """All that a writer needs. `scene` makes a new scene on each call, under our Manim config."""
 
     scene: Callable[[], "Scene"]
-    picture: Picture = Picture()
+    picture: Picture = FULL_HD
     first: str | None = None  # the film is cut to the beats from `first` to `last`
     last: str | None = None
     at: str | float | None = None  # for a still: a beat's name, or a time in seconds
