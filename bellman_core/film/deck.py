@@ -7,7 +7,8 @@ from typing import Any
 
 from bellman_core.film.extras import needing_extra
 from bellman_core.film.programme import Programme
-from bellman_core.film.steps import Step, clips, one_line, steps
+from bellman_core.film.steps import Step, clips, steps
+from bellman_core.film.subtitles import one_line
 
 with needing_extra("slides", "-o: a .pptx deck"):
     from pptx import Presentation

@@ -8,7 +8,8 @@ import typst
 
 from bellman_core.errors import BadInput
 from bellman_core.film.programme import Programme
-from bellman_core.film.steps import one_line, steps
+from bellman_core.film.steps import steps
+from bellman_core.film.subtitles import one_line
 
 # Every text arrives as JSON data, so none of it is ever read as Typst.
 _LAYOUT = """

@@ -2,6 +2,7 @@
 
 import wave
 from collections.abc import Iterator
+from contextlib import suppress
 from fractions import Fraction
 from pathlib import Path
 
@@ -13,6 +14,7 @@ from bellman_core.errors import BadInput
 from bellman_core.film.audio import RATE, Samples, read_sound
 
 TARGET_LUFS = -16.0
+MAX_MINUTES = 5  # for one beat
 
 _CEILING = 10 ** (-3 / 20)  # leaves room for peaks between samples, and for the audio encoder's
 _SILENT_LUFS = -69.0  # the meter's gate is at -70
@@ -23,6 +25,9 @@ _MAX_PASSES = 6
 
 def write_levelled(source: Path, path: Path) -> None:
     """A mono WAV of `source` that measures `TARGET_LUFS` when it plays on both sides."""
+    with suppress(av.FFmpegError), av.open(source.absolute()) as probe:  # read_sound words faults
+        if (probe.duration or 0) > MAX_MINUTES * 60 * av.time_base:
+            raise BadInput(f"--voice: {source} lasts over {MAX_MINUTES} minutes, a beat's limit")
     left, right = read_sound(source)
     speech = levelled = ((left + right) / 2)[np.newaxis]
     limiter = f"limit={_CEILING}:level=0:latency=1"

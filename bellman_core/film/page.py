@@ -10,7 +10,8 @@ from importlib.resources import files
 from pathlib import Path
 
 from bellman_core.film.programme import Programme
-from bellman_core.film.steps import Step, clips, has_sound, one_line, steps
+from bellman_core.film.steps import Step, clips, has_sound, steps
+from bellman_core.film.subtitles import one_line
 
 
 def write_page(programme: Programme, path: Path) -> None:

@@ -91,6 +91,7 @@ def _loaded(model: Path, settings: bytes, fingerprint: str) -> PiperVoice:
     options = onnxruntime.SessionOptions()
     # Idle threads would otherwise spin on the cores that are drawing.
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+    options.enable_cpu_mem_arena = False  # it would keep the longest sentence's memory
     options.log_severity_level = 4
     try:
         session = onnxruntime.InferenceSession(model, options, ["CPUExecutionProvider"])

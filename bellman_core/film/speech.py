@@ -2,9 +2,8 @@
 
 import re
 import unicodedata
-from decimal import Decimal
 
-from num2words import CONVERTER_CLASSES, num2words
+from num2words import num2words
 
 _DIGITS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
 _LONGEST_WHOLE = 15  # digits; a longer run is a name, read digit by digit
@@ -19,6 +18,7 @@ _NAMES = {
     "GAE": f"G {_LETTER_A} E",
     "DQN": "D Q N",
     "TD": "T D",
+    "MDPs": "M D P's",
     "MDP": "M D P",
     "Banach": "Bahnahk",
     "argmax": "arg max",
@@ -56,12 +56,25 @@ _SYMBOLS = {
     "π": "pie",
 }
 
+# Minus, point and times. Left alone, these voices drop signs and read 2.125 as thousands.
+_ELSEWHERE = {
+    "de": ("minus", "Komma", "mal"),
+    "es": ("menos", "coma", "por"),
+    "fr": ("moins", "virgule", "fois"),
+    "it": ("meno", "virgola", "per"),
+    "nl": ("min", "komma", "keer"),
+    "pl": ("minus", "przecinek", "razy"),
+    "pt": ("menos", "vírgula", "vezes"),
+    "ru": ("минус", "точка", "умножить на"),
+}
+_THOUSANDS = r"(?<![\w,.(])(?<![Cc]ell )(?<![Ss]tate )[1-9]\d{0,2}(?:,\d{3})+(?!,?\d)"
+
 # In order: each rule sees what the ones before it left.
 _PHRASES = (
-    (r"(?<![\w,.])[1-9]\d{0,2}(?:,\d{3})+(?![\d,])", lambda m: m[0].replace(",", "")),
+    (_THOUSANDS, lambda m: m[0].replace(",", "")),
     (r"(?<=\d),(?=\d)", ", "),  # a cell's row and column
     (r"(?<=\d)(?:–|\.\.)(?=\d)", " to "),
-    (r"(?<![\w)])[-–](?=\.?\d)|(?<=\de)-(?=\d)|(?<=[\d)] )-(?= [\d(])", "−"),
+    (r"(?<![\w)])[-–](?=\.?\w)|(?<=\de)-(?=\d)|(?<=[\d)] )-(?= [\d(])", "−"),
     (r"(?<=\d)e\+?(−?\d+)\b", r" times ten to the \1"),
     (r"(?<=\d)x(?=\d)", " by "),
     (r"(?<=\d) ?/ ?(?=\d)", " over "),
@@ -70,9 +83,9 @@ _PHRASES = (
     (rf"\b({_LETTER})['’](?!\w)", r"\1′"),
     (rf"\b({_LETTER})\*(?![\w(] ?\d|\d)", r"\1 star"),
     (rf"\b({_LETTER}(?: star)?)\(([^()]*)\)", r"\1 of \2"),
-    (r"\ba(?=[′,:.]| (?:is|lands|=) )|(?<=, )a(?= ?$| [+−=])", _LETTER_A),
+    (r"\ba(?=[′,:.]| (?:is|lands|equals)\b| [=+−])|(?<=, )a$", _LETTER_A),
     (r"(?<=[\w,=] )A\b|\bA(?= (?:is|and|=) )", _LETTER_A),
-    (rf"\b({'|'.join(_NAMES)})(?=s?\b)", lambda m: _NAMES[m[1]]),
+    (rf"\b({'|'.join(_NAMES)})\b", lambda m: _NAMES[m[1]]),
     (r"\b(1[89]\d0|20\d0)s\b", lambda m: re.sub("y$", "ie", _year(m[1])) + "s"),
     (r"\b([Ii]n|[Ss]ince) (1[89]\d\d|20\d\d)\b(?!\.\d| \w+s\b)", lambda m: f"{m[1]} {_year(m[2])}"),
     (r"\((1[89]\d\d|20\d\d)\)", lambda m: f"({_year(m[1])})"),
@@ -85,16 +98,15 @@ _PHRASES = (
 
 
 def speakable(caption: str, language: str = "en") -> str:
-    """`language` is the voice's. Outside English, symbols are left for the voice to name."""
+    """`language` is the voice's. Outside English, the voice names digits and letters itself."""
     if language == "en":
         for pattern, words in _PHRASES:
             caption = re.sub(pattern, words, caption)
-    elif language in CONVERTER_CLASSES:  # or "0.729" is read as a number of thousands
-        caption = re.sub(
-            r"(?<![\d.])\d{1,9}\.\d{1,9}(?!\d)",
-            lambda m: num2words(Decimal(m[0]), lang=language),
-            caption,
-        )
+    else:
+        minus, point, times = _ELSEWHERE.get(language, ("minus", "point", "×"))
+        caption = re.sub(r"(?<=\d)e(−?\d+)\b", r" × 10 ^ \1", caption)
+        caption = re.sub(r"(?<=\d)\.(\d+)", lambda m: f" {point} {' '.join(m[1])}", caption)
+        caption = re.sub(r"−|(?<!\w)-(?=\d)", f" {minus} ", caption).replace("×", f" {times} ")
     # Piper takes whatever stands in double square brackets for phonemes.
     words = " ".join(re.sub(r'[\[\]{}“”"_\x00-\x1f]', " ", caption).split())
     return re.sub(r" (?=[,.:;?!)])|(?<=\() ", "", words)

@@ -1,7 +1,6 @@
 """A finished film taken apart into beats: each one's clip and its held frame."""
 
 import io
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
@@ -14,6 +13,7 @@ from PIL import Image
 
 from bellman_core.film.codecs import H264
 from bellman_core.film.programme import Programme
+from bellman_core.film.subtitles import one_line
 from bellman_core.film.timeline import Beat
 
 _TRUE_COLOUR = Interpolation.BICUBIC | Interpolation.ACCURATE_RND | Interpolation.FULL_CHR_H_INT
@@ -33,10 +33,6 @@ class Step:
         file = io.BytesIO()
         self.held.save(file, "JPEG", quality=88, subsampling="4:4:4", optimize=True)
         return file.getvalue()
-
-
-def one_line(text: str) -> str:
-    return re.sub(r"[\x00-\x20\x7f\ud800-\udfff\ufffe\uffff]+", " ", text).strip()
 
 
 def has_sound(programme: Programme) -> bool:
