@@ -1,5 +1,7 @@
 """The card before a chapter: the lecture is a trail, and the hiker steps up to the next post."""
 
+from typing import Any
+
 import numpy as np
 from manim import Group
 
@@ -71,12 +73,18 @@ def _in_the_sky(words: str) -> list[Label]:
 
 
 class ChapterCard(Lesson):
-    """Its title is the direction's; `intro` is what it says, a beat for each sentence."""
+    """The direction's title is the lecture's. `intro` is what it says, a beat for each item."""
 
     def __init__(
-        self, direction: Direction, title: str, intro: tuple[str, ...], number: int, count: int
+        self,
+        direction: Direction,
+        title: str,
+        intro: tuple[str, ...],
+        number: int,
+        count: int,
+        **options: Any,
     ) -> None:
-        super().__init__()
+        super().__init__(**options)
         self.direction, self.title, self.intro = direction, title, intro
         self.first = number - (number - 1) % POSTS
         self.here, self.count = number - self.first, min(POSTS, count - self.first + 1)

@@ -109,7 +109,7 @@ class Crew:
 
 def _obituary(status: int) -> str:
     how = f"was killed by signal {-status}" if status < 0 else f"stopped with status {status}"
-    return f"a drawing process {how}; finished chapters are kept, so run the command again"
+    return f"a drawing process {how}; the finished chapters are kept for the next run"
 
 
 def serve() -> None:

@@ -3,7 +3,7 @@
 import ast
 import hashlib
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cache
 from importlib import metadata
@@ -28,7 +28,7 @@ def our_code() -> str:
     return digest.hexdigest()
 
 
-def users_files(files: list[Path], folder: Path) -> list[str]:
+def users_files(files: Sequence[Path], folder: Path) -> list[str]:
     """Each file's name and digest, and those of the files that a `.py` one imports or names."""
     found: dict[Path, str] = {}
     homes = [folder, *(file.parent for file in files if file.suffix == ".py")]

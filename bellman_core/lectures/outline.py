@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from bellman_core.errors import BadInput, BellmanError
+from bellman_core.errors import BadInput, BellmanError, suggestion
 from bellman_core.film.shot import Picture
 from bellman_core.problems import limits
 from bellman_core.problems.settings import check_keys, quoted
@@ -165,7 +165,8 @@ def _planned(options: Mapping[str, Any]) -> Job:
             raise BadInput(f"{key}: this is for a still or a loop, not for a chapter")
         if key in ("grid", "policy") and value == "-":
             raise BadInput(f"{key}: a lecture cannot read standard input; name a file")
-    check_keys(options, _CHAPTER_KEYS, "[[chapter]]")
+        if key not in _CHAPTER_KEYS:
+            raise BadInput(f"unknown key {quoted(key)}; {suggestion(key, _CHAPTER_KEYS)}")
     return plan(options, "chapter.mp4")
 
 

@@ -41,6 +41,7 @@ class Reel:
     chapter: Chapter
     job: Job
     key: tuple[str, ...]  # all that its pictures depend on, but for reworded captions and speech
+    files: tuple[Path, ...] = ()  # the user's own
 
     @property
     def is_card(self) -> bool:
@@ -60,10 +61,11 @@ def reels_of(outline: Outline) -> list[Reel]:
             reels.append(Reel(chapter, replace(job, shot=shot), (*key, repr(card))))
         options = {k: v for k, v in chapter.written.items() if k not in _NOT_IN_THE_SCENE}
         options.pop("skip", None)
-        files = job.inputs[1:] if job.production.is_built_in else job.inputs
-        contents = users_files([outline.folder / file for file in files], outline.folder)
+        named = job.inputs[1:] if job.production.is_built_in else job.inputs
+        files = tuple(outline.folder / file for file in named)
+        contents = users_files(files, outline.folder)
         key += (repr(checked(options)), repr(sorted(told.skip)), *contents)
-        reels.append(Reel(chapter, job, key))
+        reels.append(Reel(chapter, job, key, files))
     return reels
 
 

@@ -9,6 +9,7 @@ from pathlib import Path
 from bellman_core.film.cache import Cache
 from bellman_core.film.joining import Clip
 from bellman_core.lectures.crew import Crew, Task
+from bellman_core.lectures.fingerprints import users_files
 from bellman_core.lectures.outline import Outline, blaming
 from bellman_core.lectures.reels import Notes, Reel, draw_reel, rehearse_reel
 
@@ -75,9 +76,11 @@ class Workshop:
             if failure:
                 with blaming(self.outline.place(order.reel.chapter)):
                     raise failure
-            files[order.key] = [
-                self.cache.fetch(order.key, s, partial(shutil.move, drafts[index].with_suffix(s)))
-                for s in suffixes
-            ]
+            files[order.key] = self._keep(order, [drafts[index].with_suffix(s) for s in suffixes])
             advance(index, order.frames)
         return [files[order.key] for order in orders]
+
+    def _keep(self, order: _Order, made: list[Path]) -> list[Path]:
+        if not set(users_files(order.reel.files, self.outline.folder)) <= set(order.key):
+            return made  # a file was edited meanwhile, so the key may not describe this work
+        return [self.cache.fetch(order.key, f.suffix, partial(shutil.move, f)) for f in made]
