@@ -62,7 +62,7 @@ class H264(Codec):
     options: ClassVar = {
         "preset": "veryfast",
         "forced-idr": "1",
-        "x264-params": "qp=21:ref=1:bframes=0:weightp=0:scenecut=0:keyint=600",
+        "x264-params": "ipratio=2:ref=1:bframes=0:weightp=0:scenecut=0:keyint=600",
     }
     audio_encoder = "aac"
 
@@ -70,6 +70,12 @@ class H264(Codec):
         super().__init__(picture)
         self._number = 0
         self._skip: bytes | None = None
+
+    def configure(self, context: VideoCodecContext) -> None:
+        super().configure(context)
+        # A constant quantiser needs no look-ahead. Many large frames can bear a coarser one.
+        rows = self.picture.height * self.picture.fps
+        context.options["qp"] = "28" if rows > 1080 * 30 else "25" if rows >= 720 * 30 else "22"
 
     def encoded(self, packet: bytes, key: bool) -> bytes:
         self._number = 0 if key else (self._number + 1) % 16

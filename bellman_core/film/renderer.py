@@ -130,7 +130,8 @@ class _Renderer(CairoRenderer):
     def scene_finished(self, scene: Scene) -> None:
         if not self.num_plays:  # a scene that only adds things is a film of one frame
             self._open_beat()
-            self.canvas.look(scene)
+        if self._section is None or not self.num_plays:
+            self.canvas.look(scene)  # as under Manim, a still shows what was added last
         self._close_beat()
         for option, name in (("--from", self.shot.first), ("--to", self.shot.last)):
             if name is not None and name not in self._names:

@@ -5,6 +5,7 @@ import logging
 import random
 import sys
 import tempfile
+import threading
 import types
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -19,11 +20,18 @@ from bellman_core.errors import BadInput, suggestion
 from bellman_core.film.shot import Picture
 
 _MODULE = "bellman_scene_file"
+_ONE_AT_A_TIME = threading.RLock()  # Manim has one config for all threads
 
 
 @contextmanager
 def studio(picture: Picture) -> Iterator[None]:
     """Manim's own defaults, whatever a manim.cfg or the caller set; all is put back afterwards."""
+    with _ONE_AT_A_TIME, _own_settings(picture):
+        yield
+
+
+@contextmanager
+def _own_settings(picture: Picture) -> Iterator[None]:
     parser = configparser.ConfigParser()
     parser.read_string((files("manim") / "_config" / "default.cfg").read_text())
     python_random, numpy_random, level = random.getstate(), np.random.get_state(), logger.level

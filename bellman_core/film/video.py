@@ -13,11 +13,12 @@ from bellman_core.film.audio import add_audio
 from bellman_core.film.canvas import Canvas
 from bellman_core.film.codecs import H264, VP9, Codec
 from bellman_core.film.renderer import Screen, run
-from bellman_core.film.shot import Shot
+from bellman_core.film.shot import Picture, Shot
 from bellman_core.film.timeline import Timeline
 from bellman_core.film.yuv import YuvFrame
 
 _QUEUED_BYTES = 50_000_000
+_LONG_HOLD = 0.75  # seconds
 
 
 class Track:
@@ -57,23 +58,29 @@ class Track:
 
 
 class _VideoScreen(Screen):
-    def __init__(self, track: Track, encoder: ThreadPoolExecutor, width: int, height: int) -> None:
+    def __init__(self, track: Track, encoder: ThreadPoolExecutor, picture: Picture) -> None:
+        width, height = picture.width, picture.height
         self._track, self._encoder = track, encoder
         self._yuv = YuvFrame(width, height)
         self._queue: deque[Future[None]] = deque()
         self._room = _QUEUED_BYTES // (width * height * 3 // 2)
         self._frames = 0
+        self._long_hold = max(_LONG_HOLD * picture.fps, 2)
+        self._is_clean = False
 
     def wanted(self, frames: range) -> range:
         return frames
 
     def show(self, canvas: Canvas, count: int, opens_beat: bool) -> None:
         damage = canvas.paint()
-        if damage or opens_beat:
+        # Motion leaves faint ghosts, which a long hold would let the eye find: it starts afresh.
+        is_key = opens_beat or (count >= self._long_hold and bool(damage or not self._is_clean))
+        if damage or is_key:
+            self._is_clean = is_key
             self._yuv.update(canvas.pixels, damage)
             frame = self._yuv.copy()
             frame.pts = self._frames
-            frame.pict_type = PictureType.I if opens_beat else PictureType.NONE
+            frame.pict_type = PictureType.I if is_key else PictureType.NONE
             self._queue.append(self._encoder.submit(self._track.add, frame))
             while self._queue and (self._queue[0].done() or len(self._queue) > self._room):
                 self._queue.popleft().result()
@@ -91,7 +98,7 @@ def _write(shot: Shot, path: Path, codec: Codec) -> Timeline:
         ThreadPoolExecutor(max_workers=1) as encoder,
     ):
         track = Track(container, codec)
-        screen = _VideoScreen(track, encoder, shot.picture.width, shot.picture.height)
+        screen = _VideoScreen(track, encoder, shot.picture)
         timeline = run(shot, screen)
         screen.finish()
     if timeline.sounds:

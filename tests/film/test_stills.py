@@ -47,6 +47,16 @@ def test_updaters_reach_the_same_held_frame_undrawn():
     assert difference(held_frames(shot)[1][0], raw_frames(shot)[-1]).max() <= 40
 
 
+def test_a_plain_scenes_still_shows_what_was_added_last(tmp_path):
+    class Late(mn.Scene):
+        def construct(self):
+            self.wait()
+            self.add(mn.Dot(radius=1))
+
+    write_png(Shot(Late, SMALL), tmp_path / "a.png")
+    assert Image.open(tmp_path / "a.png").getpixel((160, 90)) == (255, 255, 255)
+
+
 def test_an_svg_is_vectors_that_look_like_the_frame(tmp_path, raw):
     write_svg(Shot(Story, SMALL, at="change"), tmp_path / "a.svg")
     svg = (tmp_path / "a.svg").read_bytes()

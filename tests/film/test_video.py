@@ -49,7 +49,7 @@ def test_every_frame_decodes_true_and_holds_are_exact(tmp_path, suffix, decoder,
         context = file.streams.video[0].codec_context
         packets = [packet for packet in file.demux(video=0) if packet.size]
         assert [p.pts * p.time_base for p in packets] == [Fraction(n, 10) for n in range(88)]
-        assert [n for n, p in enumerate(packets) if p.is_keyframe] == [0, 42, 78]
+        assert [n for n, p in enumerate(packets) if p.is_keyframe] == [0, 5, 42, 60, 78]
         assert file.duration == 8.8 * av.time_base
         assert context.pix_fmt == "yuv420p"
         assert context.colorspace == context.color_primaries == context.color_trc == 1
