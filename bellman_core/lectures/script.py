@@ -22,7 +22,7 @@ def script_of(outline: Outline, lines: Sequence[Sequence[Line]]) -> str:
     for chapter, beats in zip(outline.chapters, lines, strict=True):
         parts.append("[[chapter]]\n" + _pairs(chapter.written))
         if beats:
-            parts.append("[chapter.captions]\n" + "".join(_captions(beats)))
+            parts.append("[chapter.captions]\n" + "".join(_captions(beats, chapter.job.shot.last)))
     return "\n".join(parts)
 
 
@@ -41,20 +41,31 @@ def _pairs(table: Mapping[str, Any]) -> str:
     return "".join(pairs("", table))
 
 
-def _captions(lines: Sequence[Line]) -> Iterator[str]:
-    """Beats of one kind that share their wording share an entry."""
-    for line in lines:
+def _captions(lines: Sequence[Line], last: str | None) -> Iterator[str]:
+    """Beats of one kind that share their wording share an entry. It stops after `last`."""
+    everywhere = {
+        name: fact
+        for name, fact in lines[0].facts.items()
+        if all(line.facts.get(name) == fact for line in lines)
+    }
+    if everywhere:
+        yield f"# In any caption: {'; '.join(_placeholders(everywhere))}\n"
+    end = next((index for index, line in enumerate(lines) if line.name == last), len(lines))
+    for line in lines[: end + 1]:
         kin = [other for other in lines if other.kind == line.kind]
         is_shared = all(other.template == line.template for other in kin)
         if is_shared and line is not kin[0]:
             continue
         covered = kin if is_shared else [line]
-        notes = ["skipped"] if all(each.skipped for each in covered) else []
-        notes += (
-            f"{{{name}}} = {printable(shortened(fact, 30))}"
+        own = {
+            name: fact
             for name, fact in line.facts.items()
-            if all(name in each.facts for each in covered)
-        )
-        if notes:
+            if name not in everywhere and all(name in each.facts for each in covered)
+        }
+        if notes := ["skipped"] * all(each.skipped for each in covered) + _placeholders(own):
             yield f"# {'; '.join(notes)}\n"
-        yield _pairs({line.kind if is_shared and len(kin) > 1 else line.name: line.template})
+        yield _pairs({line.kind if len(covered) > 1 else line.name: line.template})
+
+
+def _placeholders(facts: Mapping[str, str]) -> list[str]:
+    return [f"{{{name}}} = {printable(shortened(fact, 30))}" for name, fact in facts.items()]

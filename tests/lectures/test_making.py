@@ -15,9 +15,11 @@ from pypdf import PdfReader
 
 from bellman_core import BadInput, catalogue, lecture, lecture_script, render
 from bellman_core.film.cache import Cache
+from bellman_core.film.renderer import rehearse
 from bellman_core.film.voice import LEAD_IN
 from bellman_core.lectures.crew import Crew
 from bellman_core.lectures.outline import BUILT_IN, read_outline
+from bellman_core.lectures.reels import reels_of
 
 TITLE = '<script> #read("x") --> {0}'
 WORDS = r"<b>Größe</b> {\an8} $ =1+1"
@@ -202,10 +204,7 @@ def test_recordings_stretch_their_beats_and_start_on_time(tmp_path):
     assert onsets == pytest.approx([beat.start / 5 + LEAD_IN for beat in film.beats], abs=0.04)
 
 
-def test_the_built_in_lecture_is_sound_and_lasts_8_to_12_minutes(tmp_path):
-    from bellman_core.film.renderer import rehearse
-    from bellman_core.lectures.reels import reels_of
-
+def test_the_built_in_lecture_is_sound_and_lasts_8_to_12_minutes():
     outline = read_outline(BUILT_IN, {}, allow_code=False)
     assert 8 < sum(rehearse(reel.job.shot).seconds for reel in reels_of(outline)) / 60 < 12
     assert outline.chapters[0].job.production.path == catalogue.scene_path("history")
