@@ -9,7 +9,12 @@ from pathlib import Path
 
 import numpy as np
 import onnxruntime
-from huggingface_hub import hf_hub_download, try_to_load_from_cache
+from huggingface_hub import (
+    get_hf_file_metadata,
+    hf_hub_download,
+    hf_hub_url,
+    try_to_load_from_cache,
+)
 from huggingface_hub.errors import RemoteEntryNotFoundError
 from piper import PiperConfig, PiperVoice, SynthesisConfig
 
@@ -40,6 +45,7 @@ def download(name: str) -> Path:
     level = logger.level
     logger.setLevel(logging.ERROR)  # it would log every retry
     try:
+        get_hf_file_metadata(hf_hub_url(REPOSITORY, model))  # fails at once; a download retries
         return [Path(hf_hub_download(REPOSITORY, each)) for each in files][-1]
     except RemoteEntryNotFoundError as error:
         raise BadInput(f"--voice: {REPOSITORY} has no voice {name}") from error
@@ -91,7 +97,7 @@ def _loaded(model: Path, settings: bytes, fingerprint: str) -> PiperVoice:
     options = onnxruntime.SessionOptions()
     # Idle threads would otherwise spin on the cores that are drawing.
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")
-    options.enable_cpu_mem_arena = False  # it would keep the longest sentence's memory
+    options.enable_mem_pattern = False  # no two sentences are the same length
     options.log_severity_level = 4
     try:
         session = onnxruntime.InferenceSession(model, options, ["CPUExecutionProvider"])

@@ -48,7 +48,7 @@ def steps(programme: Programme) -> Iterator[Step]:
         frames = file.decode(video=0)
         for beat in programme.timeline.beats:
             last = next(islice(frames, beat.frames - 1, None))
-            held = last.to_image(interpolation=_TRUE_COLOUR)
+            held = Image.fromarray(last.to_ndarray(format="rgb24", interpolation=_TRUE_COLOUR))
             chapter = titles.get(beat.start, chapter)
             name, caption = one_line(beat.name), one_line(beat.caption)
             yield Step(name, caption, chapter, beat.start in titles, held)
