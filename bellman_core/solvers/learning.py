@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
+from bellman_core.errors import BadInput
 from bellman_core.problems import limits
 from bellman_core.problems.mdp import MDP, Bools, Floats, Ints, Transitions, build_mdp
 from bellman_core.problems.problem import Problem
@@ -22,6 +23,7 @@ from bellman_core.solvers.settling import NotSettling
 from bellman_core.solvers.trace import Trace, largest_changes
 
 DETAILED_EPISODES = 10  # run 0's updates are kept one by one for this many
+MOST_STATES_BY_DEFAULT = 625  # past this, walks are so long that the usual episodes take minutes
 
 Learner = StateLearner | ActionLearner
 
@@ -74,6 +76,11 @@ def learn(
     mdp, is_td = problem.mdp, algorithm == "td"
     alpha = alpha or (0.5 if mdp.deterministic and not is_td else 0.1)
     epsilon = 0.0 if is_td else 0.1 if epsilon is None else epsilon
+    if episodes is None and len(mdp.states) > MOST_STATES_BY_DEFAULT:
+        raise BadInput(
+            f"--grid: {len(mdp.states):,} states are slow to learn from walks; try at most "
+            f"{MOST_STATES_BY_DEFAULT}, or set a short run, such as --episodes 20"
+        )
     episodes, runs = episodes or (100 if is_td else 500), runs or 30
     policy = (uniform_policy(mdp) if policy is None else policy) if is_td else None
     starts = start_chances(problem)

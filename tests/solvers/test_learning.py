@@ -74,7 +74,8 @@ def test_episodes_that_cannot_end_are_cut_short():
     [
         (parse("+1"), {}, "no episodes"),
         ("cliff", {"episodes": 100_000}, "--episodes.*limit"),
-        ("300x300", {}, "recorded numbers"),
+        ("100x100", {}, "states are slow.*--episodes"),
+        ("300x300", {"episodes": 500}, "recorded numbers"),
     ],
 )
 def test_refusals(grid, options, message):
