@@ -25,6 +25,7 @@ from bellman_core.stage.motion import (
     vanish,
 )
 from bellman_core.stage.shapes import set_presence
+from bellman_core.stage.td_desk import gather
 from bellman_core.stage.tree import Tree, Widths, beside_tree, room_in
 from bellman_core.stage.views import view_of
 
@@ -110,9 +111,10 @@ class Backup(Lesson):
                 self.play(growth.show_policy(tree), run_time=1.4)
             set_presence(self.equation, 0)
             self.add(self.equation)
-            signs = [p for line in self.equation.lines for p in line.parts if not p.key]
+            # A second line's brackets wait for something to hold.
+            now, *later = ([p for p in x.parts if not p.key] for x in self.equation.lines)
             self.play(
-                [appear(thing) for thing in (*signs, *self.equation.notes)],
+                [appear(thing) for thing in (*now, *self.equation.notes)],
                 self.symbol("lhs", tree.root),
                 self.symbol("choice", self.first.chance),
                 run_time=1.3,
@@ -127,11 +129,14 @@ class Backup(Lesson):
 
         with self.beat("reward", self.remarks.reward(), hold=1.2):
             self.play(growth.show_rewards(tree), run_time=1.4)
-            self.play(self.symbol("reward", twig.reward), run_time=1.3)
+            brackets = [appear(sign) for signs in later for sign in signs]
+            self.play(self.symbol("reward", twig.reward), brackets, run_time=1.3)
 
         with self.beat("future", self.remarks.future(), hold=1.2):
-            self.play(growth.show_values(tree, self.view), run_time=2.4)
-            self.play(growth.show_discounts(tree), run_time=1)
+            self.play(growth.show_values([self.first], self.view), run_time=1.5)
+            if rest := growth.show_values(self.others, self.view):
+                self.play(rest, run_time=1.7)
+            self.play(growth.show_discounts(tree), run_time=0.7)
             self.play(
                 self.symbol("discount", twig.discount), self.symbol("next", twig.tile), run_time=1.3
             )
@@ -154,9 +159,16 @@ class Backup(Lesson):
                 self.play(growth.score(self.others), run_time=2)
 
         with self.beat("combine", self.remarks.combine(), hold=1.2):
-            if fork.policy is None:
+            outcomes = growth.visible(Group(*tree.twigs))
+            products = [] if fork.policy is None else growth.weighings(tree)
+            if products:
+                self.play(fade(outcomes, 0), run_time=0.4)
+                for limb, line in zip(tree.limbs, products, strict=True):
+                    self.add(line)
+                    self.play(gather(line, {"chance": limb.chance}), run_time=1.8 / len(products))
+            else:
                 self.play(growth.choose(tree), run_time=1)
-            self.play(growth.fold(tree), run_time=2)
+            self.play(growth.fold(tree, products), run_time=1.6)
 
         with self.beat("result", self.remarks.result(), hold=1.2):
             after = np.where(np.arange(len(fork.values)) == fork.state, fork.value, fork.values)
@@ -165,7 +177,10 @@ class Backup(Lesson):
                 view.to_values(after).during(0.55, 1),
                 run_time=1.5,
             )
-            self.play(pulse(self.focus, 1.12), run_time=0.6)
+            back = [fade(outcomes, 1).during(0.5, 1)] if products else []
+            self.play(
+                pulse(self.focus, 1.12), during(0, 0.5, map(vanish, products)), back, run_time=0.7
+            )
 
     def both_sides(self) -> None:
         left, right = self.equation.part("lhs"), self.equation.part("next")

@@ -14,8 +14,9 @@ from bellman_core.stage import growth
 from bellman_core.stage.equation import Equation
 from bellman_core.stage.frame import CONTENT, Box
 from bellman_core.stage.lesson import Lesson
-from bellman_core.stage.motion import Motion, appear, arrive, linear, pulse, relabel
-from bellman_core.stage.text import SMALL, Label, row
+from bellman_core.stage.motion import Motion, appear, arrive, linear, pulse, relabel, vanish
+from bellman_core.stage.shapes import bounds, set_presence
+from bellman_core.stage.text import SMALL, Label, row, text
 from bellman_core.stage.tree import Tree, Widths, beside_tree, room_in
 from bellman_core.stage.views import view_of
 
@@ -35,6 +36,9 @@ class Side:
         inset = 0 if averaged or not run.problem.mdp.deterministic else 0.55
         self.equation = Equation(run.problem, above.grown(-inset, 0), averaged=averaged)
         self.title = self.title_at(None)
+        self.choice = self.equation.part("choice")
+        baseline = self.equation.lines[0].origin[1]
+        self.blank = text("?", colour="muted").at(bounds(self.choice).x, baseline)
 
     def title_at(self, sweep: int | None) -> Label:
         rest = [Piece(" equation")]
@@ -106,7 +110,15 @@ class TwoEquations(Lesson):
             self.play(
                 growth.step_aside([self.whole, source, focus], [growth.visible(right)]), run_time=1
             )
-            self.play(growth.peel(left, right), run_time=1.3)
+            self.play(growth.peel(left, right), run_time=1.1)
+            self.play([m for side in self.sides for m in self.leave_a_blank(side)], run_time=0.6)
+
+    def leave_a_blank(self, side: Side) -> list[Motion]:
+        """All that the two equations share."""
+        set_presence(side.equation, 0)
+        self.add(side.equation)
+        parts = [p for line in side.equation.lines for p in line.parts if p is not side.choice]
+        return [appear(thing) for thing in (*parts, *side.equation.notes, side.blank)]
 
     def two_rules(self) -> None:
         left, right = self.trees
@@ -122,13 +134,11 @@ class TwoEquations(Lesson):
 
     def write_equation(self, side: Side, tree: Tree) -> None:
         """The two differ in one place, which rises from the root's edges."""
-        choice = side.equation.part("choice")
-        parts = [part for line in side.equation.lines for part in line.parts if part is not choice]
-        self.add(side.equation)
         self.play(
-            [appear(x).during(0, 0.6) for x in (side.title, *parts, *side.equation.notes)],
-            arrive(choice, Group(*(limb.edge for limb in tree.limbs)), 0),
-            run_time=1.3,
+            vanish(side.blank).during(0, 0.5),
+            arrive(side.choice, Group(*(limb.edge for limb in tree.limbs)), 0),
+            appear(side.title).during(0.5, 1),
+            run_time=1.2,
         )
 
     def settle(self) -> None:
@@ -174,7 +184,7 @@ class TwoEquations(Lesson):
             with self.beat(name, remark, hold=1.2):
                 counted = side.run.best() if side.run.policy is None else side.run.policy > 0
                 self.play(view.to_arrows(counted), run_time=0.7)
-                self.play(view.stress_arrows(), pulse(side.equation.part("choice")), run_time=1.1)
+                self.play(view.stress_arrows(), pulse(side.choice), run_time=1.1)
 
         state, remark = self.remarks.compared()
         with self.beat("compare", remark, hold=2):

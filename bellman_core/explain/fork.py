@@ -7,6 +7,7 @@ import numpy as np
 from bellman_core.errors import BadInput, suggestion
 from bellman_core.explain.display import Format, occupied
 from bellman_core.explain.numbers import trimmed
+from bellman_core.explain.sums import Piece, number
 from bellman_core.explain.worked import landing_name
 from bellman_core.problems.mdp import Floats, Outcome
 from bellman_core.problems.problem import Problem
@@ -36,8 +37,14 @@ class Branch:
     name: str
     chance: float
     score: str
+    share: str  # what it adds to the state's value, under a policy
     is_best: bool
     leaves: tuple[Leaf, ...] = ()
+
+    def weighing(self) -> list[Piece]:
+        """What follows its score: times its chance, and the result."""
+        product = number(self.score) * number(trimmed(self.chance, 3), key="chance")
+        return product.equals(self.share, "value")[1:]
 
 
 class Fork:
@@ -93,7 +100,9 @@ class Fork:
                 )
             )
         score, is_best = self.say(self._q[pair]), bool(self._best[pair])
-        return Branch(mdp.action_name(pair), self._chance(pair), score, is_best, tuple(leaves))
+        weight = self._chance(pair)
+        part = self.say(weight * self._q[pair])
+        return Branch(mdp.action_name(pair), weight, score, part, is_best, tuple(leaves))
 
     def _share(self, outcome: Outcome) -> float:
         chance, landing, reward = outcome
@@ -110,7 +119,8 @@ class Fork:
     def _others(self, pairs: list[int]) -> Branch:
         chances, q = np.array([self._chance(pair) for pair in pairs]), self._q[pairs]
         score = np.average(q, weights=chances) if chances.any() else q.max()
-        return Branch(f"{len(pairs)} more", float(chances.sum()), self.say(score), is_best=False)
+        name, share = f"{len(pairs)} more", self.say(chances @ q)
+        return Branch(name, float(chances.sum()), self.say(score), share, is_best=False)
 
 
 def telling_state(problem: Problem, values: Floats, named: str | None = None) -> int:

@@ -6,6 +6,7 @@ from bellman_core.errors import BadInput
 from bellman_core.explain.captions import Remark, counted, shortened
 from bellman_core.explain.fork import Fork
 from bellman_core.explain.numbers import trimmed
+from bellman_core.explain.sums import number, total
 from bellman_core.problems.problem import Problem
 from bellman_core.solvers.backup import epsilon_greedy
 from bellman_core.solvers.options import SolveOptions
@@ -52,19 +53,21 @@ class ForkRemarks:
         return self._remark("So far this <cell> holds {held}. Watch one backup update it.")
 
     def actions(self) -> Remark:
-        return self._remark("Lift it out and look one step ahead. You have {moves} to pick from.")
+        return self._remark("Call it s, and look one step ahead. You have {moves} to pick from.")
 
     def outcomes(self) -> Remark:
         if any(len(branch.leaves) > 1 for branch in self.fork.branches):
             return self._remark(
-                "Then the world decides where you land. A move may end in several ways."
+                "The world then decides where you land: s′. A move may end in several ways."
             )
-        return self._remark("Each move lands in one <cell>.")
+        return self._remark("Each move lands in one <cell>, called s′.")
 
     def policy(self) -> Remark:
         if self.fork.policy is None:
             return self._remark("First piece, your choice: here you take the best move, the max.")
-        return self._remark("First piece, the policy's chances, π: how often you pick each move.")
+        return self._remark(
+            "First piece, the policy's chances, π: how often you pick each move, a."
+        )
 
     def chances(self) -> Remark:
         if self.fork.problem.mdp.deterministic:
@@ -96,7 +99,9 @@ class ForkRemarks:
     def combine(self) -> Remark:
         if self.fork.policy is None:
             return self._remark("Keep the highest score: {value}.")
-        return self._remark("Weigh each score by the policy's chance, and add: {value}.")
+        shares = total(number(branch.share) for branch in self.fork.branches)
+        about = "about " * (shares.sign_for(self.fork.result) != "=")
+        return self._remark(f"Weigh each score by the policy's chance, and add: {about}{{value}}.")
 
     def result(self) -> Remark:
         if self.gives_back:

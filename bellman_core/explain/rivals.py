@@ -77,7 +77,9 @@ class Rivals:
         return self._remark("Or keep only the highest, the max: {best}, more than the policy gets.")
 
     def boards(self) -> Remark:
-        return self._remark("Now start afresh, and give each rule a world of its own.")
+        return self._remark(
+            "Now start again from zero, and sweep one copy of the world with each rule."
+        )
 
     def sweep(self, sweep: int) -> Remark:
         if sweep == 1:

@@ -6,7 +6,7 @@ import numpy as np
 from manim import Group, Mobject
 
 from bellman_core.stage import outlines
-from bellman_core.stage.frame import Box, Layer, point
+from bellman_core.stage.frame import Box, Layer, Point, point
 from bellman_core.stage.motion import (
     Motion,
     appear,
@@ -26,9 +26,9 @@ from bellman_core.stage.motion import (
     vanish,
 )
 from bellman_core.stage.shapes import Shape, bounds, leaves, set_presence
-from bellman_core.stage.text import SMALL, text
+from bellman_core.stage.text import SMALL, Label, row, text
 from bellman_core.stage.theme import mix, ramp
-from bellman_core.stage.tree import Limb, Plate, Tree
+from bellman_core.stage.tree import Limb, Plate, Tree, Twig
 from bellman_core.stage.view import View
 
 
@@ -91,6 +91,11 @@ def _in_turn(plans: list[list[Motion]], length: float) -> list[Motion]:
     ]
 
 
+def _flight(count: int) -> float:
+    """The share of a play for each of so many flights, so that few are in the air at once."""
+    return 1 if count < 2 else 0.55 if count <= 4 else 0.35
+
+
 def grow_root(tree: Tree, view: View) -> list[Motion]:
     """The rest of the tree is hidden until its turn."""
     set_presence(tree, 0)
@@ -117,7 +122,7 @@ def grow_outcomes(limbs: list[Limb], view: View, *, named: bool = True) -> list[
         for i, line in enumerate([twig.edge, *twig.leads]):
             plan.append(_drawn(line).during(0.2 + 0.2 * i, 0.4 + 0.2 * i))
         plans.append(plan + ([appear(twig.landing).during(0.85, 1)] if named else []))
-    return _in_turn(plans, 0.55 if len(plans) > 1 else 1)
+    return _in_turn(plans, _flight(len(plans)))
 
 
 def show_policy(tree: Tree) -> list[Motion]:
@@ -147,7 +152,7 @@ def show_discounts(tree: Tree) -> list[Motion]:
     return _in_turn([[appear(t.discount), fade(t.leads[2], 0)] for t in tree.twigs], 0.4)
 
 
-def show_values(tree: Tree, view: View) -> list[Motion]:
+def show_values(limbs: list[Limb], view: View) -> list[Motion]:
     """Each value flies from its state, and takes the place of the outcome's name."""
     plans = [
         [
@@ -156,24 +161,37 @@ def show_values(tree: Tree, view: View) -> list[Motion]:
             if twig.leaf.state is None
             else arrive(twig.number, view.spot(twig.leaf.state), 0.2),
         ]
-        for twig in tree.twigs
+        for limb in limbs
+        for twig in limb.twigs
         if twig.number.wording
     ]
-    return _in_turn(plans, 0.55 if len(plans) > 1 else 1)
+    return _in_turn(plans, _flight(len(plans)))
+
+
+def _before_tile(twig: Twig) -> Point:
+    return point(max(twig.box.left, twig.tile.box.left - 0.6), twig.box.y)
 
 
 def score(limbs: list[Limb]) -> list[Motion]:
-    """What each outcome adds flies to its action."""
+    """Each outcome's sum gives way to what it adds, which flies to its action."""
     plans = []
     for limb in limbs:
         place = limb.box.center - point(0, 0.18)
         shares = [
-            send(text(twig.leaf.share, SMALL, "value").on(twig.tile.box.center), place, 0)
+            send(text(twig.leaf.share, SMALL, "value").on(_before_tile(twig)), place, 0)
             for twig in limb.twigs
             if twig.number.wording
         ]
+        sums = Group(*(twig.sums for twig in limb.twigs if twig.reward.wording))
         total = relabel(limb.score, text(limb.branch.score, SMALL, "value").on(place))
-        plans.append([*during(0, 0.9, staggered(shares, 0.7)), total.during(0.6, 1)])
+        plans.append(
+            [
+                fade(sums, 0.12).during(0, 0.15),
+                *during(0.1, 0.9, staggered(shares, 0.6)),
+                total.during(0.7, 1),
+                fade(sums, 1).during(0.85, 1),
+            ]
+        )
     return _in_turn(plans, 0.6 if len(plans) > 1 else 1)
 
 
@@ -181,7 +199,7 @@ def all_at_speed(tree: Tree, view: View) -> Iterator[tuple[list[Motion], float]]
     """From the root to the scores, a play at a time, each with its length in seconds."""
     yield grow_root(tree, view), 0.8
     yield grow_actions(tree), 1
-    yield grow_outcomes(tree.limbs, view, named=False) + show_values(tree, view), 1.5
+    yield grow_outcomes(tree.limbs, view, named=False) + show_values(tree.limbs, view), 1.5
     if tree.has_sums:
         yield show_chances(tree) + show_rewards(tree) + show_discounts(tree), 0.8
     yield score(tree.limbs), 1.4
@@ -193,15 +211,32 @@ def grow_at_once(tree: Tree, view: View) -> None:
             motion.finish()
 
 
-def fold(tree: Tree) -> list[Motion]:
-    """The scores that count fly to the root: all that the policy may take, or only the best."""
+def weighings(tree: Tree) -> list[Label]:
+    """Each score times its chance, written where the outcomes stand."""
+    return [
+        row(limb.branch.weighing(), SMALL).on(
+            point(limb.box.right + 0.05, limb.box.y - 0.18), "left"
+        )
+        for limb in tree.limbs
+    ]
+
+
+def fold(tree: Tree, shares: Sequence[Label] = ()) -> list[Motion]:
+    """The scores that count fly to the root: all that the policy may take, or only the best.
+
+    Given the `weighings`, their results fly instead.
+    """
     fork, root = tree.fork, tree.root.box.center
     by_max = fork.policy is None
     counted = [x for x in tree.limbs if (x.branch.is_best if by_max else x.branch.chance > 0)]
+    flying = [
+        text(limb.branch.share, SMALL, "value").on(bounds(line.part("result")).center)
+        for limb, line in zip(tree.limbs, shares, strict=False)
+    ] or [limb.score.twin() for limb in counted]
     colour = ramp(tree.colour_scale.levels(np.array(fork.value)))
     return [
-        *during(0, 0.85, staggered((send(limb.score.twin(), root, 0) for limb in counted), 0.7)),
-        relabel(tree.number, text(fork.result, SMALL).on(root)).during(0.6, 1),
+        *during(0, 0.85, staggered((send(each, root, 0) for each in flying), 0.5)),
+        relabel(tree.number, text(fork.result, SMALL).on(root)).during(0.7, 1),
         Motion(tree.root, lambda t: tree.root.paint(mix("zero", colour, t))).during(0.6, 1),
     ]
 

@@ -49,3 +49,10 @@ def test_the_captions_follow_a_sure_world_and_unsettled_values():
 def test_what_has_no_backup_is_refused(options):
     with pytest.raises(BadInput, match=f"--{next(iter(options))}"):
         play("backup", **options)
+
+
+def test_each_score_is_weighed_on_screen_and_rounding_is_owned_up_to():
+    combine = play("backup").beats["combine"]
+    # By hand: 0.199 - 0.100 - 0.011 + 0.020 = 0.108, and the root holds 0.107.
+    assert " × 0.55 = 0.199" in combine.texts
+    assert "about 0.107" in combine.caption
