@@ -22,11 +22,12 @@ from bellman_core.stage.motion import (
 )
 from bellman_core.stage.moves import walk_along
 from bellman_core.stage.shapes import frame_around, set_presence
+from bellman_core.stage.step_pictures import move_mark, picture_of, step_marks
 from bellman_core.stage.target_card import TargetCard
 from bellman_core.stage.td_desk import gather, work_out
-from bellman_core.stage.text import Label, maths
+from bellman_core.stage.text import SMALL, Label, maths
 from bellman_core.stage.views import view_of
-from bellman_core.stage.wedges import Wedges, wedges_of
+from bellman_core.stage.wedges import Wedges
 from bellman_core.stage.working import Working, lines_that_fit
 
 OWN_EPSILON = 0.2
@@ -51,17 +52,20 @@ class Family(Lesson):
         direction = self.direction
         trace = self.solve()
         problem, values = trace.problem, trace.values[-1]
-        left, right = CONTENT.cut_left(5.4, gap=0.35)
-        board = self.board = wedges_of(problem, values, left, direction, seen_q=trace.q())
-        middle = Box.around(
-            CONTENT.center, max(left.width, Cells(board.grid, CONTENT).box.width), CONTENT.height
+        grid = problem.grid
+        left, right = CONTENT.cut_left(5.4 if grid else 6.2, gap=0.35)
+        width = max(left.width, Cells(grid, CONTENT).box.width if grid else 0)
+        middle = Box.around(CONTENT.center, width, CONTENT.height)
+        board = self.board = picture_of(trace, left, direction)
+        self.opening = picture_of(trace, middle, direction)
+        self.plain = (
+            view_of(problem, values, middle, direction, board.colour_scale) if grid else None
         )
-        self.plain = view_of(problem, values, middle, direction, board.colour_scale)
-        self.opening = wedges_of(problem, values, middle, direction, seen_q=trace.q())
 
         # The sums quote the wedges, so they keep the wedges' decimals where those are enough.
-        is_enough = direction.digits is None and board.say_q.decimals >= min(2, board.say.decimals)
-        decimals = (board.say_q if is_enough else board.say).decimals
+        shown = board.say_q if isinstance(board, Wedges) else board.say
+        is_enough = direction.digits is None and shown.decimals >= min(2, board.say.decimals)
+        decimals = (shown if is_enough else board.say).decimals
         say = Format(max(decimals, int(direction.digits is None)))  # an average is rarely whole
         self.seed, epsilon = direction.solve.seed or 0, direction.solve.epsilon
         self.step = telling_transition(
@@ -70,7 +74,7 @@ class Family(Lesson):
         self.strip, self.below = right.cut_top(1.05, gap=0.1)
         self.rows = self.below.rows(3, gap=0.14)
         self.cards = [
-            TargetCard(name, term, self.step, target, board, box)
+            TargetCard(name, term, self.step, target, board.colour_scale, box)
             for name, term, target, box in zip(
                 LEARNERS, SHORT_TERMS, self.step.targets, self.rows, strict=True
             )
@@ -83,20 +87,24 @@ class Family(Lesson):
     def form_with(self, term: str) -> Label:
         start = '<value:lhs|q(s,a)> "aims at" <reward|r> + <discount|gamma>'
         source = f"{start} thin <value:next|{term}>"
-        return maths(source, 0.39).on(point(self.strip.left, self.strip.y + 0.15), "left")
+        size = float(np.clip(self.strip.width / 17.6, SMALL, 0.39))  # the average's line, in ems
+        return maths(source, size).on(point(self.strip.left, self.strip.y + 0.15), "left")
 
     def one_step(self) -> None:
         board, opening, step = self.board, self.opening, self.step
         landing = step.walk[-1]
         with self.beat("wedges", self.remarks.wedges(), hold=1.5):
-            self.play(self.plain.reveal(), run_time=1.2)
+            self.play((self.plain or opening).reveal(), run_time=1.2)
             self.wait(0.6)
-            self.play(
-                [fade(number, 0).during(0, 0.2) for number in self.plain.numbers.values()],
-                appear(opening).during(0.2, 0.85),
-                vanish(self.plain).during(0.7, 1),
-                run_time=1.3,
-            )
+            if self.plain:
+                self.play(
+                    [fade(number, 0).during(0, 0.2) for number in self.plain.numbers.values()],
+                    appear(opening).during(0.2, 0.85),
+                    vanish(self.plain).during(0.7, 1),
+                    run_time=1.3,
+                )
+            else:
+                self.play(staggered(map(pulse, opening.q_numbers.values())), run_time=1.3)
 
         with self.beat("step", self.remarks.step(), hold=1.2):
             if len(set(step.walk[:-1])) > 1:
@@ -104,16 +112,16 @@ class Family(Lesson):
                 before = walk_along(opening, step.walk[:-1])
                 self.play(before, run_time=min(3, 0.5 * len(step.walk)))
                 self.play([vanish(m) for m in self.mobjects if m not in standing], run_time=0.3)
-            marks = self.marks_on(opening)
+            marks = step_marks(opening, step)
             self.play(staggered(map(appear, marks), 0.4), run_time=1.5)
 
         with self.beat("form", self.remarks.form(), hold=1.2):
             self.play(
-                growth.step_aside([opening, *marks], [board, *self.marks_on(board)]), run_time=1
+                growth.step_aside([opening, *marks], [board, *step_marks(board, step)]), run_time=1
             )
             self.add(self.form)
             self.play(
-                arrive(self.form.part("lhs"), board.highlight_pairs([step.pair])),
+                arrive(self.form.part("lhs"), move_mark(board, step.pair)),
                 [appear(part).during(0.6, 1) for part in self.form.parts if part.key != "lhs"],
                 run_time=1.3,
             )
@@ -124,19 +132,6 @@ class Family(Lesson):
                 staggered(arrive(card.cell, board.spot(landing), 0.2) for card in self.cards),
                 run_time=1.8,
             )
-
-    def marks_on(self, board: Wedges) -> list[Mobject]:
-        """The wedge that was taken, the way it led, and the cell where it landed."""
-        state, landing = self.step.walk[-2:]
-        way = [board.link(state, landing)] if state != landing else []
-        names = {landing: "s'", state: "s"}
-        tags = [board.tag(s, name) for s, name in names.items()]
-        return [
-            board.highlight_pairs([self.step.pair]),
-            *way,
-            board.highlight([landing], "value"),
-            *tags,
-        ]
 
     def three_targets(self) -> None:
         first, second, third = self.cards
@@ -159,8 +154,8 @@ class Family(Lesson):
             self.play(vanish(table).during(0, 0.5), fade(waiting, 1).during(0.5, 1), run_time=0.8)
 
         with self.beat("sarsa", self.remarks.sarsa(), hold=1.2):
-            self.taken = self.board.highlight_pairs([self.step.next_pair])
-            self.play(draw(self.taken), self.take_up(1), run_time=1.2)
+            self.taken = move_mark(self.board, self.step.next_pair)
+            self.play(appear(self.taken), self.take_up(1), run_time=1.2)
             self.aim(second, self.lit_number(1))
 
         with self.beat("q-learning", self.remarks.q_learning(), hold=1.2):

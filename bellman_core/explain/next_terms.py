@@ -123,6 +123,7 @@ def telling_transition(trace: Trace, say: Format, epsilon: float, seed: int) -> 
 class TargetRemarks:
     def __init__(self, step: Transition) -> None:
         self._step, self._mdp = step, step.trace.problem.mdp
+        self._is_table = step.trace.problem.grid is None
 
     def _remark(self, template: str) -> Remark:
         step = self._step
@@ -131,6 +132,8 @@ class TargetRemarks:
             "epsilon": trimmed(step.epsilon),
             "move": shortened(self._mdp.action_name(step.pair)),
             "next_move": shortened(self._mdp.action_name(step.next_pair)),
+            "state": shortened(self._mdp.states[step.walk[-2]], 10),
+            "landing": shortened(self._mdp.states[step.walk[-1]], 10),
             "reward": trimmed(step.reward),
             "average": average.value,
             "taken": taken.value,
@@ -139,27 +142,37 @@ class TargetRemarks:
         return Remark(template, facts)
 
     def wedges(self) -> Remark:
+        if self._is_table:
+            return self._remark(
+                "Each dot is a move. Its blue number is q: what that move is worth."
+            )
         return self._remark(
             "Cut each cell into its moves. A wedge holds q: what that move is worth."
         )
 
     def step(self) -> Remark:
+        if self._is_table:
+            return self._remark(
+                "A step: a is “{move}”, from s = {state} to s′ = {landing}. It pays {reward}."
+            )
         return self._remark(
             "One real step: in cell s, move a is “{move}”. It pays {reward} and lands in s′."
         )
 
     def form(self) -> Remark:
         return self._remark(
-            "The target for that wedge: reward, plus γ times what comes next. But what does?"
+            "That move's target: the reward, plus γ times a value from s′. But which value?"
         )
 
     def average(self) -> Remark:
         return self._remark(
-            "The walker's policy π picks at random with chance {epsilon}. Average its next moves."
+            "The policy π takes the best move or, with chance {epsilon}, any move. Average by π."
         )
 
     def expected_sarsa(self) -> Remark:
-        return self._remark("That is policy evaluation's term. Expected SARSA aims at {average}.")
+        return self._remark(
+            "Policy evaluation averages like that. So does Expected SARSA: it aims at {average}."
+        )
 
     def sarsa(self) -> Remark:
         return self._remark(
@@ -174,7 +187,7 @@ class TargetRemarks:
     def compare(self) -> Remark:
         count = len({target.value for target in self._step.targets})
         outcome = ("here all three targets agree", "here two targets agree", "three targets")
-        return self._remark(f"Only the next term changed. One step, and {outcome[count - 1]}.")
+        return self._remark(f"Only the value from s′ changed. One step, and {outcome[count - 1]}.")
 
     def another_walker(self, other: Transition) -> Remark:
         walker = "moves at random" if other.epsilon else "never explores"

@@ -1,40 +1,87 @@
-"""A learner's target: the next cell, lit where the learner looks, beside its name and its sum."""
+"""A learner's target: the next state, lit where the learner looks, beside its name and its sum."""
+
+from math import ceil
+from typing import NamedTuple
 
 from manim import Group
 
+from bellman_core.explain.display import Scale
 from bellman_core.explain.next_terms import Target, Transition
 from bellman_core.explain.sums import Piece
-from bellman_core.stage.frame import Box, Layer, point
+from bellman_core.problems.mdp import Floats
+from bellman_core.stage import outlines
+from bellman_core.stage.frame import Box, Layer, Point, point
 from bellman_core.stage.motion import Motion, fade, relabel
 from bellman_core.stage.shapes import Shape
-from bellman_core.stage.text import NORMAL, SMALL, Label, row, text, width_of
+from bellman_core.stage.text import NORMAL, SMALL, Label, fitted, row, text, width_of
 from bellman_core.stage.theme import ramp
-from bellman_core.stage.wedges import Cut, Wedges
+from bellman_core.stage.wedges import Cut
 
 UNLIT = 0.22
+MOST_CHIPS = 6
+_CHIPS_IN_A_COLUMN = 3
+
+
+class _Slot(NamedTuple):
+    """A move's part of the next state, with the state's middle at the origin."""
+
+    outline: Floats
+    number: Point
+    name: str = ""
+
+
+def _wedge_slots(step: Transition, widest: float, height: float) -> list[_Slot]:
+    problem = step.trace.problem
+    assert problem.grid is not None
+    steps = problem.grid.steps
+    cut = Cut(Box.around(point(0, 0), max(1.7, 2 * widest + 0.3), height), steps)
+    if cut.is_keypad:
+        cut = Cut(Box.around(point(0, 0), 3 * widest + 0.3, height), steps)
+    moves = [steps[problem.mdp.pair_action[pair]] for pair in step.options]
+    return [
+        _Slot(cut.outline(m, 0.1), cut.middle(m) if cut.is_keypad else cut.number_place(m, widest))
+        for m in moves
+    ]
+
+
+def _chip_slots(step: Transition, widest: float, height: float) -> list[_Slot]:
+    """A table's moves are a stack of chips, named if one column holds them."""
+    names = [step.trace.problem.mdp.action_name(pair) for pair in step.options]
+    columns = ceil(len(names) / _CHIPS_IN_A_COLUMN)
+    rows = ceil(len(names) / columns)
+    for_name = (min(1.4, max(width_of(name, SMALL) for name in names)) + 0.15) * (columns == 1)
+    whole = Box.around(point(0, 0), columns * (for_name + widest + 0.24), min(height, 0.6 * rows))
+    chips = [chip for column in whole.columns(columns) for chip in column.rows(rows)]
+    return [
+        _Slot(
+            outlines.rectangle(chip, 0.1),
+            point(chip.right - 0.12 - widest / 2, chip.y),
+            fitted(name, 1.4, SMALL).wording * (columns == 1),
+        )
+        for name, chip in zip(names, chips, strict=False)
+    ]
 
 
 class TargetCard(Group):
     def __init__(
-        self, name: str, term: str, step: Transition, target: Target, board: Wedges, box: Box
+        self, name: str, term: str, step: Transition, target: Target, scale: Scale, box: Box
     ) -> None:
-        """`term` is a word for what the learner takes from the next cell."""
-        mdp, steps = board.problem.mdp, board.cut.steps
+        """`term` is a word for what the learner takes from the next state."""
         words = [step.say(step.q[pair]) for pair in step.options]
         widest = max(width_of(word, SMALL) for word in words)
-        width = 3 * widest + 0.3 if board.cut.is_keypad else max(1.7, 2 * widest + 0.3)
+        lay_out = _chip_slots if step.trace.problem.grid is None else _wedge_slots
+        slots = lay_out(step, widest, box.height)
+        width = Box.of(outlines.joined(slot.outline for slot in slots)).width
         place, self._beside = box.cut_left(width, gap=0.3)
-        cut = Cut(Box.around(point(0, 0), width, box.height), steps)
         self.wedges: list[Group] = []
         self.numbers: dict[int, Label] = {}
-        for pair, word in zip(step.options, words, strict=True):
-            move = steps[mdp.pair_action[pair]]
-            at = cut.middle(move) if cut.is_keypad else cut.number_place(move, widest)
-            self.numbers[pair] = text(word, SMALL).on(place.center + at)
-            colour = ramp(board.colour_scale.levels(step.q[pair]))
-            outline = cut.outline(move, 0.1) + place.center
+        for pair, word, slot in zip(step.options, words, slots, strict=True):
+            at, outline = place.center + slot.number, place.center + slot.outline
+            self.numbers[pair] = text(word, SMALL).on(at)
+            colour = ramp(scale.levels(step.q[pair]))
             wedge = Shape(outline, fill=colour, stroke="background", layer=Layer.MARK + 0.2)
-            self.wedges.append(Group(wedge, self.numbers[pair]))
+            move = text(slot.name, SMALL).on(point(place.left + 0.12, at[1]), "left")
+            self.wedges.append(Group(wedge, move, self.numbers[pair]))
         self.cell = Group(*self.wedges)
         self.title = text(name, SMALL).on(point(self._beside.left, box.y + 0.33), "left")
         fits = width_of(f"{name} {term}", SMALL) <= self._beside.width - 0.25

@@ -2,6 +2,7 @@ import pytest
 from layout_check import play
 
 from bellman_core.errors import BadInput
+from bellman_core.explain.numbers import parsed
 
 
 def test_one_step_into_the_centre_gives_three_targets():
@@ -30,6 +31,15 @@ def test_a_walker_who_never_explores_makes_the_targets_agree():
     assert "all three targets agree" in played.beats["compare"].caption
 
 
-def test_a_problem_with_no_wedges_is_refused():
-    with pytest.raises(BadInput, match="is a table"):
-        play("family", grid="student")
+@pytest.mark.parametrize("grid", ["student", "corridor", "race-car"])
+def test_a_table_is_a_graph_whose_action_values_the_cards_quote(grid):
+    played = play("family", grid=grid)
+    assert not played.faults
+    graph, card = played.scene.board, played.scene.cards[0]
+    for pair, label in card.numbers.items():
+        assert parsed(label.wording) == parsed(graph.q_numbers[pair].wording)
+
+
+def test_a_table_too_large_for_a_graph_is_refused():
+    with pytest.raises(BadInput, match="too many states"):
+        play("family", grid="gambler")
