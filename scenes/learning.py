@@ -127,7 +127,8 @@ class Learning(Lesson):
             if is_on_show:
                 write_back()
         if not is_on_show:
-            with self.beat("value", story.tile(say(self.the_step.steps.values[1][step.state]))):
+            after = self.the_step.steps.values[1][step.state]
+            with self.beat("value", story.tile(view.say(after))):
                 write_back()
 
         with self.beat("equation", story.equation()):

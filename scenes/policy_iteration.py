@@ -131,7 +131,8 @@ class PolicyIteration(Lesson):
             view.problem.mdp.pair_state == worked.state, first.improved > 0, view.arrows
         )
         with self.beat(name, remark, hold=1.2):
-            self.play(appear(focus), list(map(vanish, self.leftovers)), run_time=0.5)
+            turn = [self.cycle.announce_improve()] if name == "compare" else []
+            self.play(appear(focus), list(map(vanish, self.leftovers)), turn, run_time=0.5)
             plans = [fill_in(line, view) for line in table.lines]
             self.add(table)
             for plan in plans:

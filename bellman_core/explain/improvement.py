@@ -113,7 +113,7 @@ class Rounds:
         before, after = self.run.trace.values[k - 1 : k + 1]
         rises = (after - before > 1e-11 * np.abs(before)) & occupied(self.problem)
         if k == 1:
-            template = "Evaluate: what is each <cell> worth if we follow this policy for good?"
+            template = "Evaluate: what is each <cell> worth if we always follow this policy?"
         elif not rises.any():
             template = "Round {round}: evaluate the new policy."
         elif k == 2:
@@ -126,13 +126,13 @@ class Rounds:
         first, old = self.run.rounds[0], self._old_moves(worked)
         new = max(worked.pairs, key=lambda p: first.improved[p])
         if not first.flipped[worked.state]:
-            template = "Score each move by these values. Nothing beats “{move}”, so it stays."
+            template = "To improve, score each move by these values. Nothing beats “{move}”."
         elif worked.q[new] - first.values[worked.state] <= 1e-11 * abs(worked.q[new]):
             template = "“{move}” only ties, but going on unpaid for ever beats a loss."
         elif len(old) > 1:
-            template = "Score each move by these values. Here “{move}” beats the mix."
+            template = "To improve, score each move by these values. Here “{move}” beats the mix."
         else:
-            template = "Score each move by these values. Here “{move}” beats “{old}”."
+            template = "To improve, score each move by these values. Here “{move}” beats “{old}”."
         return self._remark(template, move=worked.move(new), old=old[0])
 
     def keep(self, worked: WorkedBackup) -> Remark:

@@ -58,12 +58,13 @@ class LearnerStory:
                     changes.append((episode, index, step))
                     if not self.learns_q or table[mdp.pairs(u.state)].max() == u.new:
                         visible.append(changes[-1])
-        informed = [
+        moving = [
             (episode, index, step)
             for episode, index, step in visible
-            if step.next_term and step.landing != step.state and episode == visible[0][0]
+            if step.landing != step.state and episode == visible[0][0]
         ]
-        return (informed or visible or changes or [self._first_news()])[0]
+        informed = [each for each in moving if each[2].next_term]
+        return (informed or moving or visible or changes or [self._first_news()])[0]
 
     def _first_news(self) -> tuple[int, int, TdStep]:
         """While every estimate is 0, only a reward or a terminal's value can change one."""
@@ -132,7 +133,9 @@ class LearnerStory:
         elif not self.learns_q:
             template = "It follows its policy, step by step, and sees what happens."
         elif self.run.epsilon:
-            template = "It takes a move that looks best or, with chance ε = {epsilon}, any move."
+            template = (
+                "It takes a move that looks best or, with chance ε = {epsilon}, a random one."
+            )
         else:
             template = "It always takes a move that looks best."
         return self._remark(template, episode=self.episode + 1, epsilon=trimmed(self.run.epsilon))
@@ -144,7 +147,7 @@ class LearnerStory:
 
     def nudge(self, say: Format) -> Remark:
         subject = "The value of “{move}”" if self.learns_q else "The <cell>'s value"
-        template = subject + " goes a share α = {alpha} of the way there, to {new}."
+        template = subject + " closes a share α = {alpha} of the gap δ, and becomes {new}."
         if not self.step.error:
             template = subject + " equals its target, so it stays."
         move = shortened(self.problem.mdp.action_name(self.step.pair), 12)
@@ -181,9 +184,9 @@ class LearnerStory:
 
     def greedy(self, walk: Walk) -> Remark:
         if walk.ending != "arrives":
-            template = "From the start, this run's greedy moves never reach a terminal."
+            template = "Taking only the moves that look best, it never reaches a terminal."
         elif walk.kind == "certain":
-            template = "This run's greedy moves reach a terminal in {steps}."
+            template = "Taking only the moves that look best, it reaches a terminal in {steps}."
         else:
-            template = "If none slips, this run's greedy moves reach a terminal in {steps}."
+            template = "If none slips, the moves that look best reach a terminal in {steps}."
         return self._remark(template, steps=counted(len(walk.pairs), "step"))

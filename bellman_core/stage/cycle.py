@@ -38,11 +38,13 @@ class Cycle(Group):
             self.add(text(noun, colour=role).on(pill.center + point(0, 0.04)))
         self._bead = Shape(fill="ink", layer=Layer.MARK + 0.1)
         self.add(*self._pills, *self._arcs, *self._verbs, self._bead)
+        self._light((0, 0))
 
     def set_turns(self, turns: float) -> None:
         self._bead.points = outlines.circle(along(self._track, turns % 1), 0.12)
 
     def _light(self, levels: tuple[float, float]) -> None:
+        self._levels = levels
         for arc, verb, level in zip(self._arcs, self._verbs, levels, strict=True):
             colour = mix("line", "ink", level)
             arc.shaft.paint(stroke=colour)
@@ -55,10 +57,16 @@ class Cycle(Group):
     def improve(self) -> Motion:
         return self._half(1)
 
+    def announce_improve(self) -> Motion:
+        """The second half lights up, while the bead waits."""
+        return Motion(self, lambda t: self._light((1 - t, t)))
+
     def _half(self, half: int) -> Motion:
+        is_lit = self._levels[half] == 1
+
         def step(t: float) -> None:
             self.set_turns((half + t) / 2)
-            lit = min(1, 8 * t)
+            lit = 1 if is_lit else min(1, 8 * t)
             self._light((1 - lit, lit) if half else (lit, 1 - lit))
 
         return Motion(self, step)
