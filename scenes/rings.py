@@ -72,9 +72,22 @@ class Rings(Lesson):
             Layout.of(trace.problem, averaged=trace.policy is not None),
         )
         self.view = view_of(trace.problem, trace.values, self.layout.view, self.direction)
-        self.remarks = Commentary(trace, self.spread, self.view.say, self.view.noun)
+        if trace.algorithm == "own":
+            # Someone else's solver may have its terminals wrong, too.
+            mdp = trace.problem.mdp
+            for state in np.flatnonzero(mdp.is_terminal & (trace.values[-1] != mdp.terminal_value)):
+                self.view.number_terminal(int(state))
+            self.view.set_values(trace.values[0])
+        self.remarks = Commentary(
+            trace,
+            self.spread,
+            self.view.say,
+            self.view.noun,
+            shows_scores=self.direction.show == "q",
+        )
         self.description = self.remarks.description()
-        self.panel = SweepPanel(trace, self.view, self.layout.work, self.direction)
+        beside = self.layout.work if self.spread.example() else self.layout.panel
+        self.panel = SweepPanel(trace, self.view, beside, self.direction)
         self.equation: Equation | None = None
         self.ring = self.view.highlight([])
         self.head(self.title_at(0), trace.problem)
@@ -98,13 +111,15 @@ class Rings(Lesson):
         if worked.is_random:
             with self.beat("outcomes", self.remarks.outcomes(worked), hold=1.2):
                 self.play(opening, run_time=0.5)
-                outcomes = Working(worked.outcomes(room), self.layout.work, keep_names=False)
-                fan = self.work_through(outcomes, state, chancy=True)
+                outcomes = Working(worked.outcomes(room), self.layout.panel, keep_names=False)
+                fan = self.work_through(outcomes, state, worked.chancy)
             opening = [vanish(outcomes), *map(vanish, fan)]
 
-        with self.beat("backup", self.remarks.backup(worked)):
+        entries = worked.actions(room)
+        shown = len(entries) - (trace.policy is not None)
+        with self.beat("backup", self.remarks.backup(worked, shown)):
             self.play(opening, run_time=0.5)
-            table = Working(worked.actions(room), self.layout.work)
+            table = Working(entries, self.layout.work)
             self.work_through(table, state)
 
         with self.beat("choice", self.remarks.choice(worked)):
@@ -139,21 +154,26 @@ class Rings(Lesson):
                     arrive(part, origin, 0) if origin is not None else appear(part).during(0.6, 1)
                 )
             self.add(equation)
-            self.play(motions, run_time=1.5)
+            name = self.heading.retitle([Piece(self.remarks.title), Piece(": Bellman update")])
+            self.play(motions, name.during(0.6, 1), run_time=1.5)
         self.leftovers = [table, frames, focus]
 
-    def work_through(self, table: Working, state: int, *, chancy: bool = False) -> list[Arrow]:
-        """Slow once, then faster. An arrow shows which state each line reads; those of
-        chance outcomes stay, and are returned.
+    def work_through(self, table: Working, state: int, chancy: int | None = None) -> list[Arrow]:
+        """Slow once, then faster. An arrow shows which state each line reads; those for
+        the outcomes of the move `chancy` stay, and are returned.
         """
         self.add(table)
         plans, kept = [fill_in(line, self.view) for line in table.lines], []
         for i, (line, motions) in enumerate(zip(table.lines, plans, strict=True)):
-            source = line.entry.source
+            source, pair = line.entry.source, line.entry.pair if chancy is None else chancy
+            colour, look = "ink" if chancy is None else "chance", None
             if source is not None and source != state:
-                look = self.view.link(state, source, "chance" if chancy else "ink")
+                look = self.view.link(state, source, colour)
+            elif source is not None and pair is not None:
+                look = self.view.loop(pair, colour)
+            if look is not None:
                 motions.append(draw(look).during(0, 0.3))
-                if chancy:
+                if chancy is not None:
                     kept.append(look)
                 else:
                     motions.append(vanish(look).during(0.8, 1))
@@ -259,12 +279,14 @@ class Rings(Lesson):
 
     def walk(self, walk: Walk) -> None:
         with self.beat("walk", self.remarks.walk(walk), hold=2):
-            self.play(final_walk(self.view, walk), run_time=min(5, 1 + 0.55 * len(walk.pairs)))
+            motions = final_walk(self.view, walk)
+            if self.equation is not None and self.trace.converged and not self.view.shows_arrows:
+                motions += during(0, 0.1, self.equation.to_sweep(None))
+            self.play(motions, run_time=min(5, 1 + 0.55 * len(walk.pairs)))
 
     def title_at(self, sweep: int) -> list[Piece]:
-        unsettled = sweep == self.trace.sweeps and not self.trace.converged
         return [
             Piece(self.remarks.title),
-            Piece(": sweep "),
-            Piece(f"{sweep}" + " (not settled)" * unsettled),
+            Piece(f": {self.remarks.unit} "),
+            Piece(self.remarks.counter(sweep)),
         ]

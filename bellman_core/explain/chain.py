@@ -189,7 +189,7 @@ class Chain:
         elif len(changed) == 1 and len(self.live) > 1:
             template = "In sweep {sweep} only state {state} still changes: it becomes {value}."
         else:
-            template = "Sweep {sweep} scores with the new values. It " + gives
+            template = "Sweep {sweep} reads the row above. It " + gives
         first = (changed or self.live)[0]
         facts = {"sweep": k, "values": values, "states": counted(len(changed), "state")}
         return Remark(

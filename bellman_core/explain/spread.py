@@ -13,7 +13,10 @@ MOST_SWEEPS_IN_FULL = 6
 
 
 class Spread:
-    """A state joins ring k when sweep k changes it by way of a state that had the news already."""
+    """A state joins ring k when sweep k changes it by way of a state that had the news already.
+
+    A run that is not known to be made of backups has no rings: what changed stands in for them.
+    """
 
     def __init__(self, trace: Trace) -> None:
         self.trace = trace
@@ -26,6 +29,8 @@ class Spread:
         self._swept = 0
 
     def ring(self, sweep: int) -> Ints:
+        if self.trace.algorithm not in SWEEPING:
+            return np.flatnonzero(self.trace.changed(sweep) & self._standing)
         while self._swept < sweep and (self._joined < 0).any():
             self._swept += 1
             self._extend(self._swept)
@@ -66,7 +71,9 @@ class Spread:
         """The moves that won each state's backup, once its value has changed."""
         mdp = self.trace.problem.mdp
         moved = self._first_change <= sweep
-        return np.asarray(self.trace.won(sweep) & moved[mdp.pair_state])
+        # Any other run made no such backup: it gets the best moves under the values it shows.
+        chosen = self.trace.won if self.trace.algorithm in SWEEPING else self.trace.best
+        return np.asarray(chosen(sweep) & moved[mdp.pair_state])
 
     @cached_property
     def _first_change(self) -> Ints:

@@ -23,6 +23,8 @@ class Entry:
     source: int | None = None
     is_best: bool = False
     sign: str = "="  # used where the arithmetic is not shown
+    pair: int | None = None
+    obstacle: str = ""  # what stops the move: a wall, or the edge
 
 
 class WorkedBackup:
@@ -43,6 +45,10 @@ class WorkedBackup:
         self.pairs = [p for p in problem.mdp.pairs(state) if policy is None or policy[p] > 0]
         self.winners = [p for p in self.pairs if self.best[p]]
         self.leading = max(self.winners or self.pairs, key=lambda p: len(problem.mdp.outcomes(p)))
+        # The move whose outcomes are written out: the leading one, unless it has only one.
+        self.chancy = next(
+            (p for p in (self.leading, *self.pairs) if len(problem.mdp.outcomes(p)) > 1), None
+        )
 
     @property
     def result(self) -> str:
@@ -51,7 +57,7 @@ class WorkedBackup:
 
     @property
     def is_random(self) -> bool:
-        return len(self.problem.mdp.outcomes(self.leading)) > 1
+        return self.chancy is not None
 
     def move(self, pair: int) -> str:
         return shortened(self.problem.mdp.action_name(pair))
@@ -65,11 +71,11 @@ class WorkedBackup:
             return entries
         return [
             *entries,
-            Entry("average" if self._even else "weighted", None, self.result, is_best=True),
+            Entry("average" if self.is_even else "weighted", None, self.result, is_best=True),
         ]
 
     @property
-    def _even(self) -> bool:
+    def is_even(self) -> bool:
         return self.policy is not None and bool(np.ptp(self.policy[self.pairs]) < 1e-12)
 
     def _action(self, pair: int) -> Entry:
@@ -80,16 +86,23 @@ class WorkedBackup:
             shares = total(number(entry.result) for entry in self._outcomes(pair))
             return Entry(name, shares, result, is_best=is_best)
         _, landing, reward = outcomes[0]
-        return Entry(name, self._lookahead(reward, landing), result, landing, is_best)
+        working, obstacle = self._lookahead(reward, landing), self._obstacle(pair, landing)
+        return Entry(name, working, result, landing, is_best, pair=pair, obstacle=obstacle)
+
+    def _obstacle(self, pair: int, landing: int) -> str:
+        grid = self.problem.grid
+        if grid is None or landing != self.state or not grid.blocked[pair]:
+            return ""
+        row, col = grid.cell_of[self.state] + grid.steps[self.problem.mdp.pair_action[pair]]
+        return "wall" if 0 <= row < grid.rows and 0 <= col < grid.cols else "edge"
 
     def outcomes(self, most: int) -> list[Entry]:
-        """Where the leading action may land, each weighted by its chance, and the total."""
-        entries = self._outcomes(self.leading)
-        everything = Entry(
-            f"{self.move(self.leading)}, in all", None, self.say(self.q[self.leading])
-        )
+        """Where the chancy action may land, each weighted by its chance, and the total."""
+        pair = self.leading if self.chancy is None else self.chancy
+        entries = self._outcomes(pair)
+        everything = Entry(f"{self.move(pair)}, in all", None, self.say(self.q[pair]))
         if len(entries) >= most:
-            rest = sum(self._shares(self.leading)[most - 2 :])
+            rest = sum(self._shares(pair)[most - 2 :])
             entries[most - 2 :] = [Entry(f"{len(entries) - most + 2} more", None, self.say(rest))]
         shares = total(number(entry.result) for entry in entries)
         sign = shares.sign_for(everything.result)

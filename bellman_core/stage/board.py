@@ -132,6 +132,11 @@ class Board(GridView):
             self.tiles[state].paint(colours[state])
         self._colours = colours
 
+    def number_terminal(self, state: int) -> None:
+        if state in self.fixed_labels:
+            self.numbers[state] = self.fixed_labels.pop(state)
+            self.numbers[state].rewrite(text("0", self.size).on(self.center_of(state)))
+
     def labels(self) -> list[Label]:
         return [*self.numbers.values(), *self.fixed_labels.values(), *self._corner_labels]
 

@@ -180,6 +180,13 @@ class Graph(View):
             max(ways, key=lambda p: (self.arrows[p], q[p])), end, colour, width
         )
 
+    def number_terminal(self, state: int) -> None:
+        if state in self._fixed_labels:
+            self.numbers[state] = self._fixed_labels.pop(state)
+
+    def loop(self, pair: int, colour: Colour = "ink") -> Arrow:
+        return self.along_action(pair, int(self.problem.mdp.pair_state[pair]), colour)
+
     def copy_of_number(self, state: int, colour: Colour = "ink") -> Label:
         if own := self._fixed_labels.get(state):
             return text(own.wording, own.size, colour).on(self.center_of(state))

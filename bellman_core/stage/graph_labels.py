@@ -86,7 +86,10 @@ class Labeller:
             pays_alike = len({outcome.reward for outcome in outcomes}) == 1
             near = route.lines if len(outcomes) == 1 else [route.stem]
             anchors = np.array([route.dot, *(line[len(line) // 2] for line in near)])
-            if pays_alike:
+            if [mdp.states[o.next_state] for o in outcomes] == [mdp.action_name(pair)]:
+                # Named after where it leads, which the arrow says already.
+                yield Wish(("action", pair, 0), [[[pay]]], anchors, _whole(route), 10)
+            elif pays_alike:
                 together: list[Wording] = [[[name, Piece(" "), pay]], [[name], [pay]]]
                 yield Wish(("action", pair, 0), together, anchors, _whole(route), 10, [[name]])
                 rewards.append(Wish(("reward", pair, 0), [[[pay]]], anchors, _whole(route), 10))

@@ -92,6 +92,18 @@ class GridView(View):
         width = float(np.clip(width * size, 2, width))
         return Arrow(way, colour, width=width, head=min(0.24, 0.3 * size), avoid=self.clearings())
 
+    def loop(self, pair: int, colour: Colour = "ink") -> Arrow | None:
+        """Out to the tile's rim, and back."""
+        mdp, size = self.problem.mdp, self.cells.height
+        if not self.grid.blocked[pair]:
+            return None
+        down, right = self.grid.steps[mdp.pair_action[pair]]
+        tile = self.spot(int(mdp.pair_state[pair]))
+        out, side = point(right * tile.width, -down * tile.height), point(down, right) * size
+        turn = np.linspace(0, np.pi, 24)[:, None]
+        way = tile.center + out * (0.17 + 0.29 * np.sin(turn)) + side * 0.13 * np.cos(turn)
+        return Arrow(way, colour, width=float(np.clip(3 * size, 2, 4)), head=0.11 * size)
+
     def add_weather(self) -> None:
         """Jumps as dashed arrows in the reward's colour, and the wind under its columns."""
         for target in {jump.to for jump in self.grid.jumps.values()}:

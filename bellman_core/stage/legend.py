@@ -7,6 +7,7 @@ from manim import Group, Mobject
 
 from bellman_core.explain.numbers import trimmed
 from bellman_core.explain.sums import Piece
+from bellman_core.problems.problem import Problem
 from bellman_core.stage import outlines
 from bellman_core.stage.frame import Box, point
 from bellman_core.stage.graph import Graph
@@ -14,6 +15,7 @@ from bellman_core.stage.shapes import Arrow, Shape
 from bellman_core.stage.text import SMALL, row, text
 from bellman_core.stage.value_chart import ValueChart
 from bellman_core.stage.view import View
+from bellman_core.stage.wedges import Wedges
 
 _ICON = Box.around(point(0, 0), 0.56, 0.56)
 _PITCH = 0.85
@@ -55,6 +57,11 @@ def _entries(view: View) -> Iterator[tuple[Mobject, list[Piece]]]:
             )
         pay = Piece(f"r = {trimmed(problem.step_reward)}", "reward")
         yield _arrows("ink", *grid.steps), [Piece("a step pays "), pay]
+        if (bump := _bump_reward(problem)) != problem.step_reward:
+            cost = Piece(trimmed(bump), "reward")
+            yield _arrows("ink", (0, 1)).add(_barrier()), [Piece("a blocked step pays "), cost]
+        if isinstance(view, Wedges):
+            yield _cut_tile(), [Piece("a wedge: one move's score")]
         if problem.slip:
             chance = Piece(trimmed(problem.slip, 3), "chance")
             yield _arrows("chance", (-1, 0), (1, 0)), [Piece("chance to slip sideways: "), chance]
@@ -71,6 +78,26 @@ def _entries(view: View) -> Iterator[tuple[Mobject, list[Piece]]]:
         yield from _chart_entries(view)
     discount = Piece(trimmed(mdp.gamma, 8), "discount")
     yield text("γ", 0.5, "discount").on(point(0, 0.08)), [Piece("a step later counts × "), discount]
+
+
+def _bump_reward(problem: Problem) -> float:
+    mdp, grid = problem.mdp, problem.grid
+    assert grid is not None
+    state = mdp.pair_state[mdp.outcome_pair]
+    bumps = grid.blocked[mdp.outcome_pair] & (mdp.next_state == state)
+    rewards = mdp.reward[bumps & ~np.isin(state, list(grid.jumps))]
+    # A slip into a cliff may also end where it began.
+    return float(rewards[0]) if np.unique(rewards).size == 1 else problem.step_reward
+
+
+def _barrier() -> Shape:
+    ends = point(_ICON.right + 0.04, -0.22), point(_ICON.right + 0.04, 0.22)
+    return Shape(outlines.polyline(ends), stroke="ink", width=3)
+
+
+def _cut_tile() -> Group:
+    wedge = [point(0, 0), point(_ICON.right, _ICON.bottom), point(_ICON.right, _ICON.top)]
+    return Group(_tile(), Shape(outlines.polygons(wedge), fill="value"))
 
 
 def _graph_entries(graph: Graph) -> Iterator[tuple[Mobject, list[Piece]]]:

@@ -56,9 +56,9 @@ def walk_along(view: View, states: Sequence[int]) -> Motion:
             if (share := within(travelled, i, i + 1)) != drawn[i]:
                 drawn[i] = share
                 link.reach(share)
-        # Between small cells the arrows are stubs, so the whole path keeps its outlines.
+        # Between small cells the arrows are stubs or less, so the path keeps its outlines.
         passed = visited[: 1 + round(travelled)]
-        rim.enclose(passed if 0.3 < size < 1.2 else passed[-1:])
+        rim.enclose(passed if 0.3 < size < 1.2 or size < 0.08 else passed[-1:])
         rim.set_presence(within(t, 0, 0.08))
 
     return Motion(Group(*links, rim, walker), step, ease=linear)

@@ -3,6 +3,7 @@
 import numpy as np
 from manim import Group
 
+from bellman_core.explain.axis import Axis
 from bellman_core.explain.display import Format
 from bellman_core.problems.mdp import Floats
 from bellman_core.stage import outlines
@@ -17,7 +18,7 @@ MOST_BARS = 120
 class ResidualChart(Group):
     """Few sweeps get a number on each bar; many get one readout, and maybe a log scale."""
 
-    def __init__(self, residuals: Floats, box: Box, say: Format) -> None:
+    def __init__(self, residuals: Floats, box: Box, say: Format, unit: str = "sweep") -> None:
         self._residuals, self._say = residuals, Format(say.decimals)
         count = len(residuals)
         widest = max(width_of(self._say(r), SMALL) for r in residuals[:MOST_BARS])
@@ -34,7 +35,7 @@ class ResidualChart(Group):
         self._plot = Box.around(box.center, width, box.height).trimmed(bottom=0.45, top=0.95)
         self._stride = -(-count // MOST_BARS)
         self._past, self._latest = Shape(fill="line"), Shape(fill="ink")
-        title = "largest change in a sweep" + (" (log)" if logarithmic else "")
+        title = f"largest change per {unit}" + (" (log)" if logarithmic else "")
         ends = point(self._plot.left, self._plot.bottom), point(self._plot.right, self._plot.bottom)
         super().__init__(
             text(title, SMALL, "muted").at(box.x, box.top - 0.35),
@@ -54,9 +55,8 @@ class ResidualChart(Group):
         count = len(self._residuals)
         if self._labelled:
             return list(range(1, count + 1))
-        steps = (m * 10**e for e in range(9) for m in (1, 2, 5))
-        step = next(s for s in steps if count / s <= 5)
-        return sorted({1, count, *(k for k in range(step, count, step) if k < count - 0.7 * step)})
+        rounds = map(int, next(Axis(0, count, whole=True).tick_choices(5)))
+        return sorted({1, count, *(k for k in rounds if 0 < k < 0.86 * count)})
 
     def _x(self, sweep: float) -> float:
         return self._plot.left + (sweep - 0.5) * self._plot.width / len(self._residuals)

@@ -3,8 +3,9 @@
 from manim import Group
 
 from bellman_core.explain.direction import Direction
+from bellman_core.explain.report import step_name
 from bellman_core.solvers.planning import iterate
-from bellman_core.solvers.trace import Trace
+from bellman_core.solvers.trace import Trace, largest_changes
 from bellman_core.stage.frame import Box
 from bellman_core.stage.motion import Motion
 from bellman_core.stage.policy_map import PolicyMap
@@ -47,7 +48,9 @@ class SweepPanel(Group):
                 text("greedy moves under these values", SMALL, "muted").on(title.center),
             )
         elif trace.sweeps:
-            self._chart = ResidualChart(trace.residuals, box, view.say)
+            # A learner's residuals are those of its action values, which are not on show.
+            changes = trace.residuals if trace.learned_q is None else largest_changes(trace.values)
+            self._chart = ResidualChart(changes, box, view.say, step_name(trace))
             self.add(self._chart)
 
     @property

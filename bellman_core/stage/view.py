@@ -78,6 +78,13 @@ class View(Group):
         way = [self.center_of(start), self.center_of(end)]
         return Arrow(way, colour, width=width, avoid=self.clearings())
 
+    def number_terminal(self, state: int) -> None:
+        """From now on, write the values given for this terminal in place of its own number."""
+
+    def loop(self, pair: int, colour: Colour = "ink") -> Arrow | None:
+        """An arrow for a move that ends where it began, if the picture has a way to draw one."""
+        return None
+
     # The rest is common to all.
 
     def center_of(self, state: int) -> Point:

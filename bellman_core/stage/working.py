@@ -35,13 +35,16 @@ class Working(Group):
 
     def __init__(self, entries: Sequence[Entry], box: Box, *, keep_names: bool = True) -> None:
         sums = [entry.working.pieces if entry.working else () for entry in entries]
-        names = [entry.name for entry in entries]
         # Widths in ems: each column's text and the space after it.
-        for_names = max(width_of(name, 1) for name in names) + 0.8
         for_sums = max(row(pieces, 1).advance for pieces in sums) + 0.35
         for_results = max(width_of(entry.result, 1) for entry in entries) + 1.15
         room = box.width - 0.3
-        if (for_names + for_sums + for_results) * SMALL > room:
+        in_full = [", ".join(filter(None, (entry.name, entry.obstacle))) for entry in entries]
+        for names in (in_full, [entry.name for entry in entries]):
+            for_names = max(width_of(name, 1) for name in names) + 0.8
+            if (for_names + for_sums + for_results) * SMALL <= room:
+                break
+        else:
             if keep_names or (for_sums + for_results) * SMALL > room:
                 sums, for_sums = [() for _ in entries], 0
                 for_names = min(for_names, room / SMALL - for_results)

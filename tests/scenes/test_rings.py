@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from layout_check import play
 
-from bellman_core import load, solve
+from bellman_core import from_values, load, solve
 from bellman_core.catalogue import grids
 from bellman_core.errors import BadInput
 
@@ -137,6 +137,41 @@ def test_a_given_trace_is_shown_as_it_is():
         trace.values[3][list(shown)],
         atol=5e-4,
     )
+
+
+def test_the_backup_names_what_blocks_a_move(tmp_path):
+    texts = play("rings", grid=grid_file(tmp_path, "# S +1\n. . .")).beats["backup"].texts
+    assert {"up, edge", "right", "down", "left, wall"} <= set(texts)
+
+
+def test_the_legend_gives_the_cost_of_a_bump_only_where_there_is_one():
+    assert "a blocked step pays −1" in play("rings", grid="sutton-5x5").beats["world"].texts
+    assert not any("blocked" in t for t in play("rings", grid="cliff").beats["world"].texts)
+
+
+def test_a_loose_tolerance_earns_no_claim_of_optimality():
+    played = play("rings", slip=0.2, tol=0.2)
+    assert "within the tolerance" in played.beats["sweep-5"].caption
+    assert "optimal" not in played.beats["policy"].caption
+
+
+def test_a_students_values_are_shown_and_judged():
+    right = solve("3x3").values
+    assert "satisfy" in play("rings", trace=from_values("3x3", right)).beats["sweep-5"].caption
+    played = play("rings", trace=from_values("3x3", right / 2))
+    assert played.faults == []
+    assert "backup" not in played.beats
+    assert "fail the Bellman equation" in played.beats["sweep-5"].caption
+    assert {"0.500", "−0.500"} <= set(board(played.beats["sweep-5"]))
+    assert "+1" not in played.beats["sweep-5"].texts
+
+
+def test_a_learners_run_is_told_in_episodes():
+    played = play("rings", trace=solve("3x3", algorithm="q-learning", episodes=30))
+    assert played.faults == []
+    words = " ".join(w for held in played.beats.values() for w in (held.caption, *held.texts))
+    assert "Q-learning: episode 30" in words
+    assert not any(claim in words.lower() for claim in ("sweep", "settled", "optimal"))
 
 
 def test_an_option_that_the_scene_does_not_read_is_refused():
