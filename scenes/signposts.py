@@ -33,7 +33,9 @@ class Signposts(Lesson):
         trail, view = self.trail, self.view
         downhill = list(enumerate(reversed(range(len(trail.legs))), 1))
 
-        with self.beat("trail", "How far is the summit? Each post knows only the leg to the next."):
+        with self.beat(
+            "trail", "How far is the summit? Each sign knows only its distance to the next."
+        ):
             self.add(view.scenery)
             self.play(view.lay_out(), run_time=3)
 
@@ -174,7 +176,7 @@ class Signposts(Lesson):
         """Each symbol drops out of the number it stands for."""
         view, line = self.view, self.view.ledger.pop()
         here, ahead = view.signs[:2]
-        caption = "Write v for value, r for reward, s for state: this is the Bellman equation."
+        caption = "Call this state s and the next one s′. That sum is the Bellman equation."
         with self.beat("equation", caption, hold=3):
             top = point(SKY.left + max(3.3, line.advance / 2), SKY.top - 0.24)
             self.play(
@@ -191,9 +193,9 @@ class Signposts(Lesson):
                 *(
                     text(words, SMALL, "muted").at(bounds(equation.part(key)).x, SKY.top - 1.68)
                     for key, words in (
-                        ("name", "this sign"),
-                        ("reward", "leg"),
-                        ("value", "next sign"),
+                        ("name", "value here"),
+                        ("reward", "reward"),
+                        ("value", "next value"),
                     )
                 )
             )

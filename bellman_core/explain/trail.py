@@ -100,7 +100,7 @@ class Trail:
             )
         else:
             template = (
-                "Now let far things count less: multiply each copy by a discount, γ = {gamma}."
+                "Now let far things count less: multiply the next sign by a discount, γ = {gamma}."
             )
         return Remark(template, {"gamma": trimmed(self.gamma, 8)})
 

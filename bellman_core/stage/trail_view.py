@@ -59,6 +59,7 @@ class TrailView:
         approach = np.linspace(point(CONTENT.left + 0.08, TRAILHEAD[1] - 0.1), TRAILHEAD, 12)
         self.way = np.concatenate([approach, *ways])
         self.path, self.hiker = footpath(self.way), Hiker(self.trailhead)
+        self.hiker.set_z_index(Layer.TEXT + 0.3)  # passes in front of the signs
         self.flag = Flag(point(SUMMIT[0] + width / 2 + 0.12, 1.55 - width / 2), 1.2 + width / 2)
         clear = [bounds(sign) for sign in self.signs] + [
             leg.box.grown(0.35, 0) for leg in self.legs
