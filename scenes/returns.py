@@ -1,16 +1,19 @@
 """A walk's discounted rewards add up to its return, and the long sum folds into one step."""
 
+from collections.abc import Mapping
+
 import numpy as np
-from manim import Group
+from manim import Group, Mobject
 
 from bellman_core.errors import BadInput
 from bellman_core.explain.long_sum import LongSum, real_walk
 from bellman_core.explain.settled import settled
-from bellman_core.stage.frame import CONTENT
+from bellman_core.stage.frame import CONTENT, Box, point
 from bellman_core.stage.lesson import Lesson
 from bellman_core.stage.motion import (
     Motion,
     appear,
+    arrive,
     draw,
     during,
     fade,
@@ -19,6 +22,7 @@ from bellman_core.stage.motion import (
     pulse,
     recolour,
     send,
+    staggered,
     vanish,
     within,
 )
@@ -30,8 +34,9 @@ from bellman_core.stage.text import SMALL, Label, Part, maths, row, text
 from bellman_core.stage.views import view_of
 
 BOARD, PANEL = CONTENT.cut_left(5.1, gap=0.4)
-CHART, SUMS = PANEL.cut_top(3.05)
+CHART, SUMS = PANEL.cut_top(2.85)
 MOST_TERMS = 5
+LEAST_ROOM = 0.8  # in a narrower state, a symbol would touch the walk's arrows
 
 
 class Returns(Lesson):
@@ -52,18 +57,17 @@ class Returns(Lesson):
             "sum", story.remark("Add them up. That is the walk's return, G: {total}."), hold=1.2
         ):
             self.add(long)
-            self.play(
-                gather(long, {f"term-{t}": bar for t, bar in enumerate(bars.bars)}), run_time=2.2
-            )
+            self.drop_into(long, {f"term-{t}": weight for t, weight in enumerate(bars.weights)})
+            self.name(0, "G", long.part("whole"))
 
-        caption = "Every term after the first holds a γ. Take one γ outside the bracket."
+        caption = "Every term after the first contains γ. Take one γ outside the bracket."
         with self.beat("tail", caption, hold=1.4):
             bracket = bracket_under(bounds(*self.tail(long, with_sign=True)))
             self.play(draw(bracket), fade(bars.columns[0], 0.35))
             self.play(*(bars.weigh(t, weight) for t, weight in enumerate(story.weights(1), 1)))
             self.add(factored)
             origins = {part.key: part for part in long.parts if part.key.startswith("term")}
-            self.play(gather(factored, {**origins, "discount": bracket}), run_time=1.8)
+            self.drop_into(factored, {**origins, "discount": bracket})
 
         caption = "Inside is the return from the next state, one step on: G′, which is {next}."
         with self.beat("fold", story.remark(caption), hold=1.4):
@@ -84,11 +88,12 @@ class Returns(Lesson):
                 [vanish(part).during(0.35, 0.7) for part in inside],
                 run_time=1.6,
             )
+            self.name(1, "G'", folded.part("next"))
 
         caption = "The whole long sum is one reward, r, plus γ times the next return."
         with self.beat("equation", caption, hold=1.6):
             source = "<value:whole|G> = <reward:term-0|r> + <discount|gamma> thin <value:next|G'>"
-            equation = maths(source, 0.68).at(SUMS.x, SUMS.bottom + 0.16)
+            equation = maths(source, 0.66).at(SUMS.x, SUMS.bottom + 0.3)
             self.add(equation)
             numbers = {part.key: part for part in folded.parts if part.key != "ink"}
             self.play(
@@ -119,6 +124,7 @@ class Returns(Lesson):
         self.bars = RewardBars(story, CHART)
         seen = np.array([trace.problem.mdp.terminal_value, trace.values[-1]])
         self.view = view_of(trace.problem, seen, BOARD, self.direction)
+        self.names: dict[int, Label] = {}
         self.description = story.description()
         self.head("The return", trace.problem)
 
@@ -143,12 +149,38 @@ class Returns(Lesson):
             trip = walk_along(view, story.episode.states)
             self.play(trip.during(0, 0.82), motions, run_time=min(7, 2 + steps))
 
+    def drop_into(self, line: Label, origins: Mapping[str, Mobject]) -> None:
+        """Each number starts just under its origin, from left to right, so that none collide."""
+        under = {
+            key: Box.around(bounds(origin).center - point(0, 0.3), 0, 0)
+            for key, origin in origins.items()
+        }
+        self.play(
+            staggered(
+                (
+                    arrive(part, under[part.key], 0) if part.key in under else appear(part)
+                    for part in line.parts
+                ),
+                0.3,
+            ),
+            run_time=1.9,
+        )
+
+    def name(self, step: int, symbol: str, source: Part) -> None:
+        """A return is written on the state where it starts, if that has a blank for it."""
+        state = self.story.episode.states[step]
+        is_blank = state in self.view.numbers and not self.trace.problem.mdp.is_terminal[state]
+        if is_blank and self.view.spot(state).width > LEAST_ROOM and state not in self.names:
+            blank = self.view.numbers[state]
+            self.names[state] = maths(symbol, blank.size, "value").on(bounds(blank).center)
+            self.play(arrive(self.names[state], source), run_time=0.8)
+
     def value(self, result: Part, ahead: Shape) -> None:
         story, view, start = self.story, self.view, self.story.episode.states[0]
         with self.beat("value", story.value(), hold=2):
             copy = text(story.say(story.returns[0]), colour="value").on(bounds(result).center)
             self.play(
-                vanish(ahead),
+                [vanish(mark) for mark in (ahead, *self.names.values())],
                 appear(view.highlight([start], "value")),
                 pulse(result),
                 run_time=0.7,
