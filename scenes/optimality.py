@@ -9,7 +9,6 @@ from bellman_core.explain.detour import Detour, check_is_road_map
 from bellman_core.explain.settled import settled
 from bellman_core.solvers.reach import steps_to
 from bellman_core.stage import outlines
-from bellman_core.stage.equation import Equation
 from bellman_core.stage.frame import CONTENT, point
 from bellman_core.stage.lesson import Lesson
 from bellman_core.stage.motion import (
@@ -27,12 +26,15 @@ from bellman_core.stage.motion import (
 from bellman_core.stage.road_map import RoadMap
 from bellman_core.stage.shapes import Arrow, Shape, bounds, frame_around, set_presence
 from bellman_core.stage.td_desk import gather
-from bellman_core.stage.text import SMALL, Label, fitted, text
+from bellman_core.stage.text import SMALL, Label, fitted, maths, text
 from bellman_core.stage.theme import themed
 from bellman_core.stage.trip_bar import Span, TripBar, WrappedSum
 
 MAP, PANEL = CONTENT.cut_left(8.2, gap=0.15)
-EQUATION, SCORES = PANEL.trimmed(left=0.15).cut_top(1.45, gap=0.1)
+EQUATION, SCORES = PANEL.trimmed(left=0.15).cut_top(1.2, gap=0.1)
+OPTIMAL = (
+    r"<value:result|v(s)> = limits(max)_a \[<reward|r> + <discount|gamma> thin <value|v(s')>\]"
+)
 
 
 class Optimality(Lesson):
@@ -129,7 +131,7 @@ class Optimality(Lesson):
         self.options = self.detour.options(most=3)
         self.scores: list[tuple[Label, WrappedSum]] = []
         for option, box in zip(self.options, SCORES.rows(3), strict=False):
-            name = fitted(problem.mdp.action_name(option.pair), box.width, SMALL, "muted")
+            name = fitted(f"via {problem.mdp.action_name(option.pair)}", box.width, SMALL, "muted")
             working = WrappedSum(option.line, box, box.top - 0.72, 0.38)
             self.scores.append((name.at(box.left, box.top - 0.3, "left"), working))
         self.description = self.detour.description()
@@ -147,7 +149,7 @@ class Optimality(Lesson):
         """From the goal backward, each town gets its number and its best roads."""
         roads, mdp, best = self.map, self.trace.problem.mdp, self.trace.best()
         steps = steps_to(mdp, mdp.is_terminal, best)
-        caption = "So each stop needs just one number: its value, the best on offer from there."
+        caption = "So each stop needs just one number, its value: the best total from there on."
         with self.beat("values", caption, hold=1.2):
             self.play(vanish(roads.car), run_time=0.3)
             for distance in np.unique(steps):
@@ -158,9 +160,9 @@ class Optimality(Lesson):
                 self.play(appear(onward), [pop(roads.values[town]) for town in towns], run_time=0.7)
 
     def equation(self, leftovers: list[Mobject]) -> None:
-        detour, roads, problem = self.detour, self.map, self.trace.problem
+        detour, roads = self.detour, self.map
         options, lines = self.options, self.scores
-        caption = "At {start}, score a road by its reward and the value where it leads."
+        caption = "Score each road out of {start}: its reward, plus γ times the value ahead."
         with self.beat("choice", detour.remark(caption)):
             self.play([vanish(thing) for thing in leftovers], run_time=0.5)
             for option, (name, working) in zip(options, lines, strict=True):
@@ -175,7 +177,9 @@ class Optimality(Lesson):
                     run_time=1.4,
                 )
 
-        caption = "The best score, {after}, is its value: the Bellman optimality equation."
+        caption = (
+            "Max picks the best road, a, worth {after}. This is the Bellman optimality equation."
+        )
         with self.beat("equation", detour.remark(caption), hold=2.5):
             winners = [line for line, o in zip(lines, options, strict=True) if o.is_best]
             self.play(
@@ -191,8 +195,8 @@ class Optimality(Lesson):
                 pulse(roads.values[detour.start]).during(0.65, 1),
                 run_time=1.4,
             )
-            equation, numbers = Equation(problem, EQUATION), winners[0][1]
-            origins = {key: numbers.part(key) for key in ("reward", "discount")}
-            origins |= {"lhs": numbers.part("result"), "next": numbers.part("value")}
+            size = EQUATION.width / maths(OPTIMAL, 1).advance
+            equation, numbers = maths(OPTIMAL, size).on(EQUATION.center), winners[0][1]
+            origins = {key: numbers.part(key) for key in ("result", "reward", "discount", "value")}
             self.add(equation)
-            self.play(*(gather(line, origins) for line in equation.lines), run_time=1.6)
+            self.play(gather(equation, origins), run_time=1.6)

@@ -128,7 +128,7 @@ class RoadMap:
         shifts = (0, 0.15, -0.15, 0.3, -0.3, 0.45, -0.45, 0.6, -0.6)
         offsets = [(x * across, y * up) for y in (-1, 1, -1.3, 1.3, -1.7, 1.7) for x in shifts]
         offsets += [(across, 0), (-across, 0)]
-        places = [Box.around(town.center + point(*o), label.advance, 0.4) for o in offsets]
+        places = [Box.around(town.center + point(*o), label.advance + 0.14, 0.4) for o in offsets]
         roads = np.concatenate(self.ways)
         places.sort(
             key=lambda place: (

@@ -10,7 +10,7 @@ def test_a_better_ending_makes_a_better_trip():
     assert "Denver" in played.beats["cut"].caption
     assert {"−15 + (−36) = −51", "−15 + (−26) = −41"} <= {*played.beats["swap"].texts}
     assert "improves, from −51 to −41" in played.beats["swap"].caption
-    assert "−17 + 1 × (−42) = −59" in played.beats["choice"].texts
+    assert {"via Seattle", "−17 + 1 × (−42) = −59"} <= {*played.beats["choice"].texts}
     assert not played.faults
     assert 20 <= played.seconds <= 90
 
