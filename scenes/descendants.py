@@ -1,6 +1,7 @@
 """The same step inside DQN, actor-critics, n-step and lambda returns, and tree search."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 
 from manim import Group, Mobject
 
@@ -17,6 +18,7 @@ from bellman_core.stage.motion import (
     draw,
     during,
     pop,
+    pulse,
     send,
     staggered,
     vanish,
@@ -35,6 +37,7 @@ LEFT, RIGHT = WORK.cut_left(5.4, gap=0.4)
 SYMBOLS, NUMBERS, VERDICT = RIGHT.rows(3)
 CROWN, FOOT = DESK.cut_top(2.56)
 STEP = "<reward|r> + <discount|gamma> thin <value|V(s_1)>"
+BEST_Q = '"the next sign is" thick <value|V(s_1) = max_a Q(s_1, a)>'
 
 
 class Descendants(Lesson):
@@ -44,7 +47,8 @@ class Descendants(Lesson):
     def construct(self) -> None:
         problem = self.load()
         self.set_the_stage(problem)
-        world = view_of(problem, self.targets.table, DESK.trimmed(top=0.05), self.direction)
+        as_on_the_signs = replace(self.direction, digits=self.targets.decimals)
+        world = view_of(problem, self.targets.table, DESK.trimmed(top=0.05), as_on_the_signs)
         steps = walk_along(world, self.targets.episode.states)
         self.on_desk: list[Mobject] = [world]
 
@@ -68,8 +72,8 @@ class Descendants(Lesson):
         targets = self.targets = Targets(problem, seed, digits)
         self.strip = EpisodeStrip(targets, STRIP)
         self.target = fitted_sum(targets.one_step(), TARGET)
-        self.loss = fitted_sum(targets.squared_error(), NUMBERS)
-        self.error = fitted_sum(targets.td_error(), NUMBERS)
+        self.loss = fitted_sum(targets.squared_error(), NUMBERS.trimmed(left=0.8))
+        self.error = fitted_sum(targets.td_error(), NUMBERS.trimmed(left=0.8))
         move = [Piece("the actor's “", "muted"), Piece(targets.move), Piece("”: ", "muted")]
         self.actor = fitted_sum([*move, Piece(targets.verdict()[0], "chance")], VERDICT)
         self.chains = [
@@ -105,14 +109,18 @@ class Descendants(Lesson):
             self.write(symbols, {k: self.target.part(k) for k in ("reward", "discount", "value")})
             self.on_desk.append(symbols)
 
-    def compare(self, name: str, estimate: float, formula: str, working: Label) -> Gap:
+    def compare(self, name: str, estimate: float, formula: tuple[str, str], working: Label) -> Gap:
         """The target against an estimate: on a number line, in symbols and in numbers."""
         gap = Gap(self.targets, name, estimate, LEFT)
         self.add(gap)
         self.play(
             gap.measure(self.strip.signs[0].board, bounds(self.target.part("result"))), run_time=1.2
         )
-        symbols = maths(formula, 0.42).on(SYMBOLS.center)
+        equals = working.origin[0]
+        symbols = Group(
+            maths(formula[0], working.size).at(equals - 0.14, SYMBOLS.y - 0.12, "right"),
+            maths(f"= {formula[1]}", working.size).at(equals, SYMBOLS.y - 0.12, "left"),
+        )
         self.play(appear(symbols), run_time=0.5)
         self.write(working, {"estimate": gap.numbers[0], "target": gap.numbers[1]})
         self.on_desk += [gap, symbols, working]
@@ -120,22 +128,22 @@ class Descendants(Lesson):
 
     def dqn(self) -> None:
         targets = self.targets
-        caption = "DQN scores moves, Q, and V is the best Q. It squares the gap to the target."
+        caption = "DQN learns a score Q for each move, by shrinking its squared gap to the target."
         with self.beat("dqn", targets.remark(caption), hold=1.6):
             self.turn_to("DQN")
-            step = STEP.replace("V(s_1)", "max_a Q(s_1, a)")
-            formula = rf'"loss" = \({step} - <value|Q(s_0, a_0)>\)^2'
+            formula = '"loss"', r'\("target" - <value|Q(s_0, a_0)>\)^2'
             gap = self.compare("move's Q", targets.q, formula, self.loss)
             square, rise = gap.square()
-            self.on_desk.append(square)
-            self.play(rise)
+            best = maths(BEST_Q, 0.42, "muted").on(VERDICT.center + point(0, 0.1))
+            self.on_desk += [square, best]
+            self.play(rise, appear(best).during(0.5, 1))
 
     def actor_critic(self) -> None:
         targets = self.targets
         _, caption = targets.verdict()
         with self.beat("actor-critic", caption, hold=1.6):
             self.turn_to("actor-critic")
-            formula = f"delta = {STEP} - <value|V(s_0)>"
+            formula = "delta", '"target" - <value|V(s_0)>'
             gap = self.compare("critic's V", targets.estimates[0], formula, self.error)
             pulls = gap.pulls()
             self.on_desk += [*pulls, self.actor]
@@ -143,7 +151,7 @@ class Descendants(Lesson):
 
     def n_step(self) -> None:
         chains, strip = self.chains, self.strip
-        caption = "An n-step return collects n real rewards before it trusts a sign."
+        caption = "An n-step return adds up n real rewards, discounted, before it trusts a sign."
         with self.beat("n-step", caption, hold=1.4):
             self.turn_to("n-step returns", self.target)
             for chain in chains:
@@ -177,7 +185,7 @@ class Descendants(Lesson):
                 appear(blend).during(0.5, 0.9),
                 run_time=1.8,
             )
-        caption = "That λ-return minus the first sign is GAE's estimate of the advantage."
+        caption = "Subtract the first sign to get GAE: the move's advantage over what was expected."
         with self.beat("gae", caption, hold=1.4):
             origins: Origins = {
                 "target": blend.part("result"),
@@ -191,24 +199,40 @@ class Descendants(Lesson):
         tree = SearchTree(targets, [sign.board.x for sign in signs], CROWN)
         visits = [mean.part(f"visit-{n}") for n in range(targets.steps)]
         rest = [part for part in mean.parts if part not in visits]
-        caption = "In a search like AlphaZero's, the same step carries each new leaf's number back."
+        heading = text("came back:", mean.size, "muted")
+        heading.at(bounds(visits[0]).left - 0.25, mean.origin[1], "right")
+
+        def visit(depth: int, pace: float) -> None:
+            self.play(tree.expand(depth, signs[depth].board), run_time=0.9 * pace)
+            for post in reversed(range(depth)):
+                self.play(tree.back_up(depth, post), run_time=0.8 if depth == 1 else 0.45)
+            naming = [appear(heading)] if depth == 1 else []
+            self.play(arrive(visits[depth - 1], tree.nodes[0], 0), naming, run_time=0.5 * pace)
+
+        caption = "In a search like AlphaZero's, a new leaf's estimate comes back by the same step."
         with self.beat("search", caption):
             self.turn_to("tree search")
             self.add(tree.picture, mean)
             set_presence(mean, 0)
             self.play(tree.plant(), run_time=0.3)
-            for depth, visit in enumerate(visits, 1):
-                self.play(tree.expand(depth, signs[depth].board), run_time=0.9)
-                for post in reversed(range(depth)):
-                    self.play(tree.back_up(depth, post), run_time=0.8 if depth == 1 else 0.5)
-                self.play(arrive(visit, tree.nodes[0], 0), run_time=0.5)
+            visit(1, pace=1.4)
+        caption = (
+            "Each visit goes deeper. Coming back, each edge multiplies by γ and adds its reward."
+        )
+        with self.beat("deeper", caption):
+            for depth in range(2, targets.steps + 1):
+                visit(depth, pace=0.85)
         caption = "The first move is then scored by the mean of all that came back through it."
         with self.beat("mean", caption, hold=1.2):
-            self.play(staggered(map(appear, rest)), run_time=1.2)
+            last_visit = [vanish(number) for number in tree.numbers[1:]]
+            self.play(vanish(heading), last_visit, run_time=0.3)
+            self.play(staggered(map(appear, rest)))
+            self.play(tree.score(bounds(mean.part("result")).center), run_time=1.3)
+            self.play(pulse(tree.numbers[0]), run_time=0.6)
         self.on_desk += [tree.picture, mean]
 
     def promise(self) -> None:
-        caption = "One step inside them all. Its promise to converge is for tables, not networks."
+        caption = "One step inside them all. Convergence is promised for tables, not networks."
         with self.beat("promise", caption, hold=2.5):
             self.turn_to("one step")
             left, middle, right = DESK.columns(3)

@@ -46,7 +46,7 @@ def _longer_than_a_step(problem: Problem, chances: Floats, seed: int, max_steps:
 
 class Targets:
     def __init__(self, problem: Problem, seed: int, digits: int | None) -> None:
-        mdp = problem.mdp
+        mdp, self._digits = problem.mdp, digits
         learning = learn(problem, "q-learning", episodes=PRACTICE_EPISODES, runs=1, seed=seed)
         chances = epsilon_greedy(mdp, learning.exact, learning.epsilon)
         whole = _longer_than_a_step(problem, chances, seed, learning.max_steps)
@@ -70,6 +70,7 @@ class Targets:
         self.choices = [len(mdp.pairs(state)) for state in episode.states[:-1]]
         self.move = shortened(mdp.action_name(episode.pairs[0]), 12)
         self.say = brief_format(np.r_[self.estimates, self.returns], digits, figures=3)
+        self.decimals = max(len(self.say(v).partition(".")[2]) for v in self.estimates)
         self.rewards = [signed(reward) for reward in episode.rewards]
 
     def _variety(self, estimates: Floats) -> float:
@@ -97,7 +98,9 @@ class Targets:
     def squared_error(self) -> list[Piece]:
         gap = self._minus(self.target, self.q)
         square = Sum((Piece("("), *gap.pieces, Piece(")²")), gap.typed**2)
-        return [Piece("= "), *square.equals(self.say(self.gap(self.q) ** 2))]
+        loss = self.gap(self.q) ** 2
+        say = brief_format(np.array([loss]), self._digits, figures=3)  # a square has its own scale
+        return [Piece("= "), *square.equals(say(loss))]
 
     def td_error(self) -> list[Piece]:
         start = self.estimates[0]
@@ -153,7 +156,9 @@ class Targets:
             reason = "the gap δ is 0" if surprise == 0 else "the critic learns from the gap δ"
             return "no change", self.remark(f"Actor-critic: {reason}. “{{move}}” stays as likely.")
         side, change = ("above", "more likely") if surprise > 0 else ("below", "less likely")
-        template = f"Actor-critic: the target is {side} V by a gap δ, so “{{move}}” gets {change}."
+        template = (
+            f"A critic finds the target {side} V by δ, so its actor makes “{{move}}” {change}."
+        )
         return change, self.remark(template)
 
     def description(self) -> str:

@@ -10,7 +10,7 @@ from bellman_core.explain.numbers import trimmed
 from bellman_core.explain.sums import Piece
 from bellman_core.explain.targets import Targets
 from bellman_core.stage import outlines
-from bellman_core.stage.frame import Box, point
+from bellman_core.stage.frame import Box, Layer, point
 from bellman_core.stage.motion import Motion, appear, arrive, draw, during, pop
 from bellman_core.stage.scenery import footpath, meadow_strip
 from bellman_core.stage.shapes import Arrow, Shape
@@ -54,6 +54,7 @@ class EpisodeStrip:
         pines = [(a + b) / 2 + dx for a, b in pairwise(xs) for dx in (-0.16, 0.2)]
         self.scenery = Group(meadow_strip(box, level + 0.3, pines), *footpath(self._way))
         self.hiker = Hiker(self._way[2])
+        self.hiker.set_z_index(Layer.TEXT + 0.3)  # passes in front of the signs
 
     def walk(self) -> list[Motion]:
         """Signs and rewards come as the hiker reaches them."""
@@ -78,12 +79,13 @@ class Chain(Group):
 
     def __init__(self, targets: Targets, steps: int, box: Box) -> None:
         self.steps, self.box, working = steps, box, targets.chain(steps)
-        pitch = 0.5 + max(
-            width_of(piece.text, SMALL)
-            for piece in targets.chain(targets.steps).pieces
-            if piece.role == "reward"
-        )
         left, y = box.left + 1.1, box.y + 0.07
+        widest = max(width_of(f"= {targets.say(value)}", SMALL) for value in targets.returns)
+        longest = targets.chain(targets.steps).pieces
+        least = 0.5 + max(width_of(p.text, SMALL) for p in longest if p.role == "reward")
+        # The longest chain, with its factor and its sign, reaches across to the results.
+        ending = 2 + width_of(targets.say(targets.estimates[-1]), SMALL) + 0.7
+        pitch = max(least, (box.right - widest - ending - left) / targets.steps)
         pieces, self.rewards = list(working.pieces), list[Label]()
         for t in range(steps):
             end = 1 + [piece.key for piece in pieces].index(f"reward-{t}")
@@ -101,13 +103,15 @@ class Chain(Group):
         self._path = footpath(np.array([point(left, floor), point(board.x + 0.2, floor)]), 4)
         result = targets.say(targets.returns[steps - 1])
         self.result = row([Piece(f"{working.sign_for(result)} "), Piece(result)], SMALL)
-        widest = max(width_of(f"= {targets.say(value)}", SMALL) for value in targets.returns)
         self.result.on(point(box.right - widest, y), "left")
         if board.right > box.right - widest:
             raise _too_long()
+        dots = np.arange(box.right - widest - 0.25, board.right + 0.15, -0.22)
+        leader = outlines.joined(outlines.circle(point(x, y), 0.018) for x in dots)
+        self._leader = Shape(leader, fill="muted") if len(dots) > 2 else Shape()
         self._title = maths(f"n = {steps}", SMALL, "muted").on(point(box.left, y), "left")
         written = (self._title, *self.rewards, self._factor, self.reading, self.result)
-        super().__init__(*self._path, self._sign, *written)
+        super().__init__(*self._path, self._sign, self._leader, *written)
 
     def weight(self, share: float) -> Group:
         """What this return counts for in a blend: a bar and its number, to its right."""
@@ -127,5 +131,6 @@ class Chain(Group):
             *during(0.05, 0.6, rewards),
             arrive(Group(self._sign, self.reading), source, 0).during(0.2, 0.8),
             appear(self._factor).during(0.6, 0.8),
+            appear(self._leader).during(0.7, 0.9),
             appear(self.result).during(0.8, 1),
         ]

@@ -121,6 +121,11 @@ class SearchTree:
         )
         return self._deliver(there, self.nodes[post + 1].center, post, here)
 
+    def score(self, source: Point) -> list[Motion]:
+        """The mean of the visits goes from `source` to the root."""
+        words = self._targets.say(self._targets.returns.mean())
+        return self._deliver(words, source, 0, words)
+
     def _deliver(self, carried: str, source: Point, post: int, result: str) -> list[Motion]:
         center = self.nodes[post].center
         return [

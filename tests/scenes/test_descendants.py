@@ -3,6 +3,7 @@ import pytest
 from layout_check import play
 
 from bellman_core.errors import BadInput
+from bellman_core.explain.sums import wording
 from bellman_core.explain.targets import LAMBDA, Targets
 from bellman_core.problems.loading import load, parse
 
@@ -13,6 +14,7 @@ from bellman_core.problems.loading import load, parse
 def test_every_method_is_shown(options):
     played = play("descendants", **options)
     assert {"dqn", "actor-critic", "n-step", "lambda", "gae", "search"} <= played.beats.keys()
+    assert "came back:" in played.beats["deeper"].texts
     assert "not networks" in played.beats["promise"].caption
     assert not played.faults
     assert 20 <= played.seconds <= 90
@@ -37,6 +39,10 @@ def test_the_seed_chooses_the_episode():
 
 def test_an_actor_with_one_move_does_not_change():
     assert Targets(load("trail"), 0, None).verdict()[0] == "no change"
+
+
+def test_the_loss_keeps_its_own_digits():
+    assert wording(Targets(load("corridor"), 0, None).squared_error()) == "= (1.9 − 0.5)² = 1.96"
 
 
 def test_one_step_is_too_few():
