@@ -26,7 +26,6 @@ from bellman_core.stage.motion import (
 )
 from bellman_core.stage.tally import Tally
 from bellman_core.stage.td_desk import Desk, WorkedStep, gather, step_arrows, work_out
-from bellman_core.stage.text import SMALL, text
 from bellman_core.stage.views import Layout, view_of
 from bellman_core.stage.working import Working
 
@@ -71,7 +70,7 @@ class BellmanError(Lesson):
         worked = WorkedStep(step, say, self.desk, view.spot(step.state), view.spot(step.landing))
         self.walker, self.trail = view.highlight([step.state]), list[Mobject]()
 
-        with self.beat("step", story.step_remark(say, view.noun)):
+        with self.beat("step", story.step_remark(say)):
             self.play(appear(self.walker), list(map(vanish, leftovers)), run_time=0.5)
             self.add(worked)
             self.play(worked.expect)
@@ -117,9 +116,8 @@ class BellmanError(Lesson):
             self.play(tally.to_bar(0, errors[0, 0]), run_time=0.5)
             for i, step in enumerate(story.guessed[1:], 1):
                 self.measure(i, step, lines=3, seconds=1.4)
-                share = text(with_sign(self.say, step.new - step.old), SMALL)
                 self.play(
-                    send(share.on(tally.tip(i, step.error)), view.center_of(step.state)),
+                    send(self.table.lines[-1].result.twin(), view.center_of(step.state)),
                     view.to_values(story.nudged.values[i + 1]).during(0.55, 1),
                     run_time=0.8,
                 )
@@ -127,7 +125,7 @@ class BellmanError(Lesson):
     def the_truth(self) -> None:
         story, view = self.story, self.view
         with self.beat(
-            "truth", "Now swap the guess for the true values. What becomes of those errors?"
+            "truth", "Now swap the guess for the true values. What becomes of the errors?"
         ):
             self.play(
                 view.to_values(story.truth, np.linspace(0, 0.5, len(story.truth))),
@@ -178,7 +176,7 @@ class BellmanError(Lesson):
             self.walker.slide_to([balance.state]),
         ]
         if balance.problem is not self.story.problem:
-            caption = "Now moves slip sideways with chance {slip}. These are the new true values."
+            caption = "Now a move slips sideways with chance {slip}. These are the new true values."
             with self.beat("slip", caption, slip=trimmed(balance.problem.slip)):
                 self.play(
                     clearing,
@@ -225,17 +223,18 @@ class BellmanError(Lesson):
 
         with self.beat(
             "average",
-            "So for the true values δ is zero only on average: the Bellman equation.",
+            "The weighted errors add up to 0: with true values, δ is zero only on average.",
             hold=2,
         ):
             shares = Working(balance.shares(say), self.desk.sums, keep_names=False)
-            motions = [
-                motion.during(0.25, 1)
-                for line, name in zip(shares.lines, beam.names, strict=True)
-                for motion in work_out(line, {"chance": name, "error": name})
+            plans = [
+                work_out(line, {"chance": chance, "error": name})
+                for line, chance, name in zip(shares.lines, beam.chances, beam.names, strict=True)
             ]
             self.add(shares)
-            self.play(vanish(table).during(0, 0.25), motions, run_time=1.6)
+            self.play(vanish(table), run_time=0.3)
+            for plan in plans:
+                self.play(plan, run_time=0.75)
             self.play(relabel(self.formula, self.desk.written(AVERAGE)), run_time=0.8)
 
     def fan_out(self, balance: Balance) -> list[Motion]:

@@ -47,11 +47,9 @@ class Surprises:
         ]
         self.nudged = Trace(problem, "td", np.array(rows), largest_changes(np.array(rows)), False)
 
-    def step_remark(self, say: Format, noun: str) -> Remark:
+    def step_remark(self, say: Format) -> Remark:
         step = self.guessed[0]
-        template = (
-            f"The {noun} says {{old}}. One step on, reward plus γ times the next says {{target}}."
-        )
+        template = "The estimate here is {old}. Looking one step ahead gives a target of {target}."
         return Remark(template, {"old": say(step.old), "target": say(step.target)})
 
     def error_remark(self, say: Format) -> Remark:
@@ -62,7 +60,9 @@ class Surprises:
 
     def nudge_remark(self, say: Format) -> Remark:
         step = self.guessed[0]
-        template = "A TD step moves the value a share α = {alpha} of the way: to {new}."
+        template = (
+            "Temporal-difference (TD) learning closes a share α = {alpha} of the gap: now {new}."
+        )
         if not step.error:
             template = "A TD step closes a share α = {alpha} of the gap. With none, it stays."
         return Remark(template, {"alpha": trimmed(self.alpha), "new": say(step.new)})
@@ -71,7 +71,7 @@ class Surprises:
         if any(step.error for step in self.checked):
             return "The same steps again. Even with true values, δ is not always 0."
         if self.problem.mdp.deterministic:
-            return "The same steps again: every δ is 0. That is the Bellman equation."
+            return "All along the walk, every δ is 0. That is the Bellman equation."
         return "The same steps again: this time every δ is 0."
 
     def description(self, balance: "Balance | None") -> str:

@@ -56,7 +56,7 @@ class Beam(Group):
                 feet[i], owner[owner == owner[j]] = max(feet[i], feet[j] + chances[j]), i
         rise = min(rise, (box.top - deck - 0.42) / (feet - deck + chances).max())
         tops = deck + (feet - deck + chances) * rise
-        tags = [text(trimmed(chance, 3), SMALL, "chance") for chance in chances]
+        self.chances = tags = [text(trimmed(chance, 3), SMALL, "chance") for chance in chances]
         self._weights = []
         for i, (tag, x) in enumerate(zip(tags, _apart(xs, tags, box), strict=True)):
             stack = _stack(xs[i], tops[i] - chances[i] * rise, chances[i], rise)
