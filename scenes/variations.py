@@ -13,6 +13,7 @@ from bellman_core.explain.rounds import SLOW_SWEEPS, Round, default_rounds, own_
 from bellman_core.explain.sums import Piece
 from bellman_core.explain.varying import choosing, steady_settings
 from bellman_core.problems.mdp import Floats
+from bellman_core.stage.bold_arrows import bold_arrows
 from bellman_core.stage.final_walk import final_walk
 from bellman_core.stage.lesson import Lesson
 from bellman_core.stage.motion import (
@@ -53,9 +54,9 @@ class Variations(Lesson):
             walkable = all(w.pairs for w in contrast.walks) and all(
                 panel.view.shows_arrows or panel.trace.problem.grid for panel in self.panels
             )
-            if contrast.comparable and (contrast.turned or self.is_alone or not walkable):
+            if contrast.comparable and (contrast.turned or not walkable):
                 self.compare_moves(contrast)
-            if walkable and (contrast.walks_differ or self.is_alone or not contrast.turned):
+            if walkable and (contrast.walks_differ or not contrast.turned):
                 self.compare_walks(contrast)
             findings.append(contrast.description(self.say))
         self.description = f"Value iteration in worlds side by side: {'; '.join(findings)}."
@@ -140,8 +141,14 @@ class Variations(Lesson):
                 self.slide_out_a_copy(round_, round_.names[1])
             news = [pulse(self.panels[1].name_label).during(0, 0.5)]
             if round_.new_terminal is not None:
+                plain, self.panels[1] = self.panels[1], self.panel(round_, 1, round_.names[1])
+                news = [
+                    vanish(plain.name_label).during(0.1, 0.3),
+                    appear(self.panels[1]).during(0.3, 0.7),
+                    vanish(plain).during(0.35, 0.75),
+                ]
                 self.marks = [panel.view.highlight([round_.new_terminal]) for panel in self.panels]
-                news += map(pop, self.marks)
+                news += during(0, 0.3, map(pop, self.marks))
             elif self.gutter:
                 old, new = (trace.problem for trace in round_.traces)
                 sketches = before_and_after(round_.parameter, old, new, self.gutter)
@@ -151,6 +158,9 @@ class Variations(Lesson):
             self.play(news, run_time=1.4)
 
     def slide_out_a_copy(self, round_: Round, name: Piece) -> None:
+        """It lies on the original at first, so a change to the map must wait until it is clear."""
+        if round_.new_terminal is not None:
+            round_, name = replace(round_, traces=round_.traces[:1] * 2), Piece("a copy")
         original, copy = self.panels[0], self.panel(round_, 1, name)
         self.panels = [original, copy]
         self.add(copy)
@@ -171,6 +181,9 @@ class Variations(Lesson):
                 "dip", "In the changed world, some values first sink below zero.", nth=self.nth
             ):
                 self.sweep_slowly(contrast, sweeps[:dip])
+                self.marks = [self.panels[-1].view.highlight(contrast.sunk(dip))]
+                rings = [panel.drop_ring() for panel in self.panels]
+                self.play(*rings, appear(self.marks[0]), run_time=0.4)
         with self.beat("sweeps", contrast.sweeps(), nth=self.nth):
             self.sweep_slowly(contrast, sweeps[dip:SLOW_SWEEPS])
             if fast := sweeps[SLOW_SWEEPS:]:
@@ -227,9 +240,17 @@ class Variations(Lesson):
         remark, states = contrast.moves()
         with self.beat("moves", remark, nth=self.nth, hold=0.8 + self.is_alone):
             old = self.clear_marks()
-            self.marks = [panel.view.highlight(states) for panel in self.panels]
-            stress = [panel.view.stress_arrows().during(0.3, 1) for panel in self.panels]
-            self.play(old, during(0.1, 0.4, map(appear, self.marks)), stress, run_time=1.3)
+            views = [panel.view for panel in self.panels]
+            rims = [view.highlight(states, "muted") for view in views]
+            arrows = [bold_arrows(view, states) for view in views]
+            self.marks = [*rims, *arrows]
+            self.play(
+                old,
+                during(0.1, 0.4, map(appear, rims)),
+                during(0.4, 1, map(appear, arrows)),
+                [view.stress_arrows() for view in views if not states],
+                run_time=1.3,
+            )
 
     def compare_walks(self, contrast: Contrast) -> None:
         longest = max(len(walk.pairs) for walk in contrast.walks)

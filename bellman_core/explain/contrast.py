@@ -56,10 +56,15 @@ class Contrast:
 
     def dip(self) -> int:
         """An early sweep at which only the changed world has sunk values that will rise; or 0."""
-        original, changed = self.traces[0], self.traces[-1]
-        if self._is_pair and not _sunk(original, 1):
-            return next((k for k in (2, 1) if _sunk(changed, k) > 1), 0)
+        if self._is_pair and not self.sunk(1, world=0):
+            return next((k for k in (2, 1) if len(self.sunk(k)) > 1), 0)
         return 0
+
+    def sunk(self, sweep: int, world: int = -1) -> list[int]:
+        """The states that are below zero after `sweep`, yet end above it."""
+        trace = self.traces[world]
+        early, last = trace.values[min(sweep, trace.sweeps)], trace.values[-1]
+        return np.flatnonzero((early < 0) & (last > 0) & choosing(trace.problem)).tolist()
 
     def sweeps(self) -> Remark:
         counts = [trace.sweeps for trace in self.traces]
@@ -179,9 +184,3 @@ def _best_actions(trace: Trace) -> Bools:
     table = np.zeros((len(mdp.states), len(mdp.actions)), dtype=bool)
     table[mdp.pair_state, mdp.pair_action] = trace.best()
     return table
-
-
-def _sunk(trace: Trace, sweep: int) -> int:
-    """How many values are below zero after `sweep`, yet end above it."""
-    early, last = trace.values[min(sweep, trace.sweeps)], trace.values[-1]
-    return int(((early < 0) & (last > 0) & choosing(trace.problem)).sum())

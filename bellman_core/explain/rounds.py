@@ -128,7 +128,8 @@ def _changes(problem: Problem) -> Iterator[tuple[str, float, str]]:
     else:
         yield "slip", 0, "Now firm ground: no move ever slips."
     cost = 4 * step if step < 0 else -step or -_one_figure(problem.mdp.reward_size or 1) / 10
-    yield "step_reward", cost, "Now every step costs: its reward is {after}."
+    verb = "costs more" if step < 0 else "costs"
+    yield "step_reward", cost, "Now every step " + verb + ": its reward is {after}."
 
 
 def _one_figure(number: float) -> float:
