@@ -7,10 +7,11 @@ from bellman_core.explain.dialling import Dialling, Leg
 from bellman_core.explain.varying import steady_settings
 from bellman_core.solvers.scan import Flip
 from bellman_core.stage import outlines
+from bellman_core.stage.bold_arrows import bold_arrows
 from bellman_core.stage.dial import Dial, Race
 from bellman_core.stage.frame import CONTENT
 from bellman_core.stage.lesson import Lesson
-from bellman_core.stage.motion import Motion, appear, arrive, linear, move, pop, pulse, vanish
+from bellman_core.stage.motion import Motion, appear, arrive, draw, linear, move, pop, vanish
 from bellman_core.stage.panels import settings_label
 from bellman_core.stage.shapes import Shape, bounds
 from bellman_core.stage.views import Layout, view_of
@@ -46,11 +47,14 @@ class TurnTheDial(Lesson):
                 self.pause_on(leg.flip, nth)
 
         with self.beat("ending", story.ending(view.noun), hold=2):
+            if self.marks:
+                self.play(self.clear_marks(), run_time=0.3)
             if self.stop < len(story.stops) - 1:
                 self.slide_to(len(story.stops) - 1)
             turned = view.highlight(story.turned())
             self.play(vanish(self.focus), appear(turned), run_time=0.5)
-            self.play(view.stress_arrows(), run_time=1)
+            arrows = bold_arrows(view, story.turned())
+            self.play(appear(arrows) if story.turned() else view.stress_arrows(), run_time=0.7)
 
     def set_the_stage(self) -> None:
         story = self.story = Dialling(self.load(), self.direction.solve, self.direction.vary)
@@ -59,21 +63,26 @@ class TurnTheDial(Lesson):
         self.view = view_of(first.problem, seen, layout.view, self.direction)
         is_wide = layout.view.width == CONTENT.width
         dial_box, self.race_box = (
-            layout.panel.cut_left(5.4, gap=0.5) if is_wide else layout.panel.cut_top(1.8, gap=0.1)
+            layout.panel.cut_left(5.4, gap=0.5) if is_wide else layout.panel.cut_top(1.7, gap=0.25)
         )
         self.dial = Dial(story.knob, story.settings, story.scan.decimals, dial_box)
-        self.stop = 0
+        self.stop, self.has_said_why = 0, False
         self.passing: list[Mobject] = []
+        self.marks: list[Mobject] = []  # true only while the dial stands still
         self.description = story.description()
         self.head("Turn the dial", story.problem)
         steady = steady_settings([story.problem], story.parameter)
         self.heading.parameters.rewrite(settings_label(steady))
 
+    def clear_marks(self) -> list[Motion]:
+        marks, self.marks = self.marks, []
+        return [vanish(mark) for mark in marks]
+
     def watch(self, leg: Leg) -> None:
         """Mark a state, and chart its rival moves up to where the dial now stands."""
         story = self.story
         if self.passing:
-            self.play([vanish(thing) for thing in self.passing], run_time=0.4)
+            self.play([vanish(thing) for thing in self.passing], self.clear_marks(), run_time=0.4)
         scores = np.array([stop.q[list(leg.pairs)] for stop in story.stops])
         names = [story.move(pair) for pair in leg.pairs]
         title = f"move scores from {story.place(leg)}"
@@ -105,6 +114,17 @@ class TurnTheDial(Lesson):
         with self.beat("flip", self.story.flip(flip), nth=nth, hold=1.2):
             crossing = Shape(outlines.circle(self.race.head_at(self.stop), 0.2), stroke="ink")
             self.passing.append(crossing)
-            self.play(pop(crossing), pulse(self.focus, 1.12), run_time=0.7)
+            self.marks = [bold_arrows(self.view, [flip.state])]
+            self.play(pop(crossing), appear(self.marks[0]), run_time=0.6)
             pin = self.dial.pin(flip.at.setting)
-            self.play(arrive(pin, crossing), self.view.stress_arrows(), run_time=1)
+            onward = Motion(self.race, lambda t: self.race.run_to(self.stop, t))
+            self.play(arrive(pin, crossing), onward, run_time=1.2)
+        if not self.has_said_why and (danger := self.story.danger(flip)):
+            self.has_said_why, (pit, remark) = True, danger
+            with self.beat("why", remark, hold=1.5):
+                link, rim = (
+                    self.view.link(flip.state, pit, "chance"),
+                    self.view.highlight([pit], "chance"),
+                )
+                self.marks += [link, rim]
+                self.play(draw(link), appear(rim).during(0.6, 1), run_time=1)

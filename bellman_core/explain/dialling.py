@@ -8,7 +8,7 @@ from bellman_core.errors import BadInput
 from bellman_core.explain.captions import Remark, counted, shortened
 from bellman_core.explain.direction import Variation
 from bellman_core.explain.display import Format
-from bellman_core.explain.numbers import trimmed
+from bellman_core.explain.numbers import signed, trimmed
 from bellman_core.explain.varying import (
     KNOBS,
     choosing,
@@ -85,7 +85,7 @@ class Dialling:
         return Remark(template, known | facts)
 
     def opening(self) -> Remark:
-        template = "A dial sets {what}. Here is the world, solved at {setting}."
+        template = "A dial sets {what}. These are the values at {name} {setting}."
         return self._remark(template, self.stops[0])
 
     def rivals(self, leg: Leg) -> Remark:
@@ -111,6 +111,22 @@ class Dialling:
             before=self.move(flip.old),
             after=self.move(flip.new),
         )
+
+    def danger(self, flip: Flip) -> tuple[int, Remark] | None:
+        """A losing terminal that the old move can slip into, and the new one cannot reach."""
+        mdp, grid = flip.at.problem.mdp, self.problem.grid
+        if grid is None or self.parameter != "slip":
+            return None
+        old, new = ({o.next_state for o in mdp.outcomes(pair)} for pair in (flip.old, flip.new))
+        for state in sorted(old - new):
+            if mdp.is_terminal[state] and grid.terminal_number[state] < 0:
+                facts = {"before": self.move(flip.old), "after": self.move(flip.new)}
+                facts["number"] = signed(grid.terminal_number[state])
+                template = (
+                    "Why? With slip, “{before}” can land on the {number}. “{after}” never does."
+                )
+                return state, Remark(template, facts)
+        return None
 
     def turned(self) -> list[int]:
         """The states where no move is best at both ends of the dial."""

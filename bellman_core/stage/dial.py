@@ -81,20 +81,22 @@ class Race(Group):
         room = max(width_of(name, SMALL) for name in names) + 0.3
         self._plot = plot = Plot(box, x, Axis.round(scores, title), ends=room)
         self._colours = RIVAL_COLOURS[: len(names)]
-        self._names = list(names)
+        self._names, self._known = list(names), 0
         self._labels = [text("") for _ in names]
         self._curves = [Shape(stroke=colour, width=4) for colour in self._colours]
         self._heads = [Shape(fill=colour, layer=Layer.MARK + 0.1) for colour in self._colours]
         self._cursor = Shape(stroke="line", width=1.5, layer=Layer.TILE)
         super().__init__(plot, self._cursor, *self._curves, *self._heads, *self._labels)
 
-    def run_to(self, stop: int) -> None:
-        plot, x = self._plot, self._settings[: stop + 1]
+    def run_to(self, stop: int, ahead: float = 0) -> None:
+        """The curves go on past the cursor for a share `ahead` of the rest, and never shorten."""
+        self._known = max(self._known, stop + round(ahead * (len(self._settings) - 1 - stop)))
+        plot, x = self._plot, self._settings[: self._known + 1]
         area, across = plot.area, self.head_at(stop)[0]
         self._cursor.points = outlines.segments(point(across, area.bottom), point(across, area.top))
         for curve, head, y in zip(self._curves, self._heads, self._scores.T, strict=True):
-            curve.points = plot.line(x, y[: stop + 1])
-            head.points = outlines.circle(plot.at(x[-1], y[stop]), 0.075)
+            curve.points = plot.line(x, y[: len(x)])
+            head.points = outlines.circle(plot.at(x[stop], y[stop]), 0.075)
         # The names ride at the curves' right-hand ends.
         rightmost = int(x.argmax())
         ends = zip(self._scores[rightmost], self._names, self._colours, strict=True)

@@ -13,15 +13,18 @@ def played(**options):
 
 
 def test_bottom_right_turns_down_between_slips_of_two_and_three_tenths():
-    flip = played()["flip-1"]
+    beats = played()
+    flip = beats["flip-1"]
     assert flip.caption == "By slip 0.229, bottom right has turned from “left” to “down”."
     assert "0.229" in flip.texts
+    assert "“left” can land on the −1" in beats["why"].caption
 
 
 def test_a_range_may_run_downward():
     beats = played(grid="4x3", vary=Variation("step_reward", (-0.01, -2), is_range=True))
     assert "−2.000" in beats["ending"].texts
     assert "flip-2" in beats
+    assert "why" not in beats
 
 
 def test_a_table_turns_gamma_and_claims_no_flip_where_there_is_none():
