@@ -8,7 +8,7 @@ from bellman_core.explain.guesses import Guesses
 from bellman_core.explain.spread import fast_forward
 from bellman_core.explain.sums import Piece
 from bellman_core.stage import outlines
-from bellman_core.stage.frame import CONTENT, Layer, point
+from bellman_core.stage.frame import CONTENT, Box, Layer, point
 from bellman_core.stage.gap_chart import GapChart
 from bellman_core.stage.lesson import Lesson
 from bellman_core.stage.motion import (
@@ -18,6 +18,7 @@ from bellman_core.stage.motion import (
     draw,
     during,
     linear,
+    move,
     pulse,
     send,
     staggered,
@@ -26,6 +27,7 @@ from bellman_core.stage.motion import (
 from bellman_core.stage.panels import named, seats
 from bellman_core.stage.shapes import Shape, bounds
 from bellman_core.stage.text import NORMAL, SMALL, Label, maths, row, text
+from bellman_core.stage.view import View
 from bellman_core.stage.views import view_of
 
 MOST_PULSES = 30
@@ -38,12 +40,13 @@ class Contraction(Lesson):
         self.set_the_stage()
         story, say = self.story, self.say
 
+        large = self.boards(CONTENT)  # until the chart needs the room
         with self.beat("guesses", story.opening()):
-            for view, name in zip(self.views, self.names, strict=True):
+            for view, name in large:
                 self.play(view.reveal(), appear(name), run_time=1)
-            self.play(appear(self.chart), run_time=0.6)
 
         with self.beat("gap", story.gap(say)):
+            self.step_aside(large)
             self.measure(0, run_time=1.4)
 
         self.sweep(1)
@@ -58,7 +61,9 @@ class Contraction(Lesson):
 
         with self.beat("bound", story.limit(), hold=1.2):
             line, name = self.chart.limit(story.bound, story.largest(0, say))
-            self.play(draw(line), arrive(name, self.passing[-1]).during(0, 0.6), run_time=2)
+            rule = maths('"new" lt.eq <discount|gamma> times "old"', 0.52)
+            self.state_that("the largest gap, at every sweep", rule)
+            self.play(draw(line), arrive(name, rule).during(0.2, 0.9), run_time=1.5)
 
         for sweep in story.slow[1:]:
             self.sweep(sweep)
@@ -69,9 +74,11 @@ class Contraction(Lesson):
             self.play(self.clear_working(), run_time=0.4)
             self.pulse_in_pairs()
 
-        caption = "Any guess ends at one fixed point, if γ is below 1. That is Banach’s theorem."
+        caption = "With γ below 1, every guess ends at this one fixed point: Banach’s theorem."
         with self.beat("fixed-point", caption, hold=2):
-            self.name_the_fixed_point()
+            claim = maths('<value|v^*> = "sweep"(<value|v^*>)', 0.52)
+            self.state_that("the only values a sweep leaves alone", claim)
+            self.pulse_in_pairs()
 
     def set_the_stage(self) -> None:
         problem = self.load()
@@ -81,20 +88,39 @@ class Contraction(Lesson):
         left, right = CONTENT.cut_left(width, gap=0.35)
         self.working, below = right.cut_top(1.25, gap=0.1)
         self.chart = GapChart(story.gaps, below)
-        # Colours suit the answer, not the guesses, so that the boards come into focus.
-        answer = Scale.of(*((problem, trace.values[-1]) for trace in story.traces))
-        scale = Scale(float(f"{1.3 * answer.limit:.2g}"))
-        self.views, self.names = [], []
-        places = seats([problem] * 2, left, title_width=0.6)
-        for i, (seat, name) in enumerate(zip(places, "AB", strict=True)):
-            seen = np.vstack([story.sample(i), story.sample(1 - i), story.traces[i].values[-1]])
-            view = view_of(problem, seen, seat.view, self.direction, scale)
-            self.views.append(view)
-            self.names.append(named(view, seat, Piece(name)))
+        self.views, self.names = zip(*self.boards(left), strict=True)
         self.say = Format(min(view.say.decimals for view in self.views))
         self.passing: list[Mobject] = []
         self.description = story.description(self.say)
         self.head(self.title_at(0), problem)
+
+    def boards(self, box: Box) -> list[tuple[View, Label]]:
+        """Both guesses at sweep 0, each with its name."""
+        story, problem, boards = self.story, self.story.problem, []
+        # Colours suit the answer, not the guesses, so that the boards come into focus.
+        answer = Scale.of(*((problem, trace.values[-1]) for trace in story.traces))
+        scale = Scale(float(f"{1.3 * answer.limit:.2g}"))
+        for i, seat in enumerate(seats([problem] * 2, box, title_width=0.6)):
+            seen = np.vstack([story.sample(i), story.sample(1 - i), story.traces[i].values[-1]])
+            view = view_of(problem, seen, seat.view, self.direction, scale)
+            boards.append((view, named(view, seat, Piece("AB"[i]))))
+        return boards
+
+    def step_aside(self, large: list[tuple[View, Label]]) -> None:
+        """The large boards shrink to where the small ones stand, which take over."""
+        motions = [appear(self.chart).during(0.7, 1)]
+        for (old, old_name), view, name in zip(large, self.views, self.names, strict=True):
+            start, end = bounds(old), bounds(view)
+            scale = min(end.width / start.width, end.height / start.height)
+            motions += [
+                # First to their own heights, so that they pass clear of each other.
+                move(old, point(start.x, end.y), scale=scale).during(0, 0.35),
+                move(old, end.center).during(0.35, 0.75),
+                vanish(old_name).during(0, 0.2),
+                vanish(old).during(0.75, 0.92),
+                *during(0.75, 0.95, map(appear, (view, name))),
+            ]
+        self.play(motions, run_time=1.3)
 
     def title_at(self, sweep: int) -> list[Piece]:
         return [Piece("Two guesses"), Piece(": sweep "), Piece(str(sweep))]
@@ -108,8 +134,8 @@ class Contraction(Lesson):
         clearing, box = self.clear_working(), self.working
         pieces = self.story.subtraction(sweep, state, self.say)
         size = float(np.clip(box.width / row(pieces, 1).advance, SMALL, 0.52))
-        line = row(pieces, size).at(box.x, box.bottom + 0.3)
-        title = text(name, SMALL, "muted").at(box.x, box.top - 0.35)
+        line = row(pieces, size)
+        title = self.titled(name, line)
         marks = [view.highlight([state]) for view in self.views]
         sources = {str(i): view.spot(state) for i, view in enumerate(self.views)}
         motions = [
@@ -147,11 +173,22 @@ class Contraction(Lesson):
             runs = zip(self.views, self.story.traces, strict=True)
             self.play(
                 during(0, 0.4, self.clear_working()),
-                [view.to_values(trace.values[sweep]) for view, trace in runs],
+                [view.to_values(trace.values[sweep]).during(0.3, 0.8) for view, trace in runs],
                 self.heading.retitle(self.title_at(sweep)).during(0, 0.4),
                 run_time=1,
             )
             self.measure(sweep, run_time=1.3 if sweep == 1 else 1)
+
+    def titled(self, words: str, line: Label) -> Label:
+        """Put `line` where the working goes, and give its title."""
+        box = self.working
+        line.at(box.x, box.bottom + 0.3)
+        return text(words, SMALL, "muted").at(box.x, box.top - 0.35)
+
+    def state_that(self, words: str, line: Label) -> None:
+        clearing = during(0, 0.4, self.clear_working())
+        self.passing = [self.titled(words, line), line]
+        self.play(clearing, during(0.4, 1, map(appear, self.passing)), run_time=0.8)
 
     def cancel_the_rewards(self) -> None:
         """For one move, the two scores differ only by gamma times the old gap."""
@@ -161,15 +198,12 @@ class Contraction(Lesson):
             "(<reward:b|r> + <discount|gamma> <value|B>)"
             " = <discount|gamma> (<value|A> - <value|B>)",
             NORMAL if box.width > 6.5 else SMALL,
-        ).at(box.x, box.top - 0.42)
-        rule = maths('"largest gap:" quad "new" lt.eq <discount|gamma> times "old"').at(
-            box.x, box.bottom + 0.2
         )
+        self.state_that("one move’s score, A minus B", scores)
+        self.wait(0.8)
         strokes = [struck(scores.part(key)) for key in "ab"]
-        self.play(during(0, 0.4, self.clear_working()), appear(scores).during(0.4, 1), run_time=0.9)
         self.play(staggered(map(draw, strokes)), run_time=1)
-        self.play(arrive(rule, scores, 0), run_time=0.9)
-        self.passing = [scores, *strokes, rule]
+        self.passing += strokes
 
     def fast_forward(self, first: int) -> None:
         """Every frame shows one true sweep; nothing is blended."""
@@ -201,18 +235,6 @@ class Contraction(Lesson):
             return
         waves = [staggered((pulse(view.numbers[s]) for s in states), 0.3) for view in self.views]
         self.play(*waves, run_time=2)
-
-    def name_the_fixed_point(self) -> None:
-        box = self.working
-        claim = maths('<value|v^*> = "sweep"(<value|v^*>)', 0.52).at(box.x, box.bottom + 0.3)
-        title = text("the only values a sweep leaves alone", SMALL, "muted").at(
-            box.x, box.top - 0.35
-        )
-        self.play(
-            [send(name.twin(), point(box.x, box.bottom + 0.45)) for name in self.names],
-            during(0.65, 1, map(appear, (claim, title))),
-            run_time=1.6,
-        )
 
 
 def struck(thing: Mobject) -> Shape:

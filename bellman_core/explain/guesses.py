@@ -107,18 +107,18 @@ class Guesses:
         return self._remark(template, sweep=k, before=before, after=after)
 
     def worse(self, state: int, say: Format) -> Remark:
-        template = "One {noun} can get worse: this gap grew from {before} to {after}."
+        template = "A single {noun} can get worse: this gap grew from {before} to {after}."
         before, after = (self.gap_at(k, state, say) for k in (0, 1))
         return self._remark(template, before=before, after=after)
 
     def why(self) -> Remark:
         return self._remark(
-            "But score any move on both: the rewards cancel, and γ shrinks what is left."
+            "A move pays the same reward in A and B, so only γ times an old gap is left."
         )
 
     def limit(self) -> Remark:
         return self._remark(
-            "A sweep leaves at most {gamma} of the largest gap, so it never crosses this line."
+            "So a sweep leaves at most {gamma} of the largest gap: it stays under this line."
         )
 
     def ending(self, say: Format) -> Remark:
