@@ -13,6 +13,7 @@ from bellman_core.stage.lesson import Lesson
 from bellman_core.stage.motion import (
     Motion,
     appear,
+    arrive,
     draw,
     during,
     fade,
@@ -24,6 +25,7 @@ from bellman_core.stage.motion import (
 )
 from bellman_core.stage.moves import walk_along
 from bellman_core.stage.shapes import bounds
+from bellman_core.stage.text import SMALL, Label, row
 from bellman_core.stage.views import view_of
 
 CARD_WIDTH = 4.15
@@ -37,7 +39,9 @@ class Recap(Lesson):
         view, equation, example = self.view, self.equation, self.example
 
         with self.beat(
-            "value", "One equation, then. A value says how good it is to be here.", hold=2
+            "value",
+            "It all comes down to one equation. A value says how good it is to be here.",
+            hold=2,
         ):
             self.play(view.reveal(), appear(equation), run_time=1.2)
             focus = view.highlight([example.state])
@@ -49,13 +53,14 @@ class Recap(Lesson):
             )
 
         caption = "It is the reward now, plus the discounted value of where you land."
-        with self.beat("step", caption, hold=2.3):
+        with self.beat("step", caption, hold=1.6):
             link = view.link(example.state, example.landing, "reward")
             self.play(draw(link), name_term(equation, "reward", "reward now", "reward"))
             names = name_term(equation, "next", "value next", "value")
             if not self.trace.problem.mdp.deterministic:
                 names += name_term(equation, "chance", "on average", "chance")
-            self.play(self.lift(example.landing, "next"), during(0.6, 1, names), run_time=1.4)
+            self.play(self.lift(example.landing, "next"), during(0.6, 1, names), run_time=1.2)
+            working = self.work_it_out()
             self.deal(
                 0, "Look ahead", ["one step stands", "for all the rest"], idea_cards.step_icon
             )
@@ -68,10 +73,10 @@ class Recap(Lesson):
                 name_term(equation, "choice", "best", "ink"),
                 run_time=1.2,
             )
-            self.play([fade(rival, 0.35) for rival in rivals], pulse(equation.part("choice")))
+            self.play([fade(rival, 0.35) for rival in rivals], pulse(equation.part("choice"), 1.1))
             self.deal(1, "Choose", ["the best move,", "or a policy’s mix"], idea_cards.choice_icon)
 
-        self.repeat([focus, link, *rivals])
+        self.repeat([focus, link, *rivals, *working])
 
         caption = "No map? Explore, and learn from each real step, as TD and Q-learning do."
         with self.beat("sample", caption, hold=2.3):
@@ -89,7 +94,9 @@ class Recap(Lesson):
             )
             terms = [part for part in equation.parts if part.key]
             terms.sort(key=lambda part: bounds(part).x)
-            self.play(staggered(map(pulse, terms), 0.35), view.stress_arrows(), run_time=2)
+            self.play(
+                staggered((pulse(t, 1.1) for t in terms), 0.35), view.stress_arrows(), run_time=2
+            )
 
     def set_the_stage(self) -> None:
         trace = self.trace = self.solve()
@@ -98,6 +105,7 @@ class Recap(Lesson):
         left, rest = below.cut_left(CARD_WIDTH, gap=0.15)
         middle, right = rest.cut_left(rest.width - CARD_WIDTH - 0.15, gap=0.15)
         self.slots = [*left.rows(2, gap=0.15), *right.rows(2, gap=0.15)]
+        self.spare = right  # until its cards come
         self.equation = wide_equation(trace.problem, top)
         self.view = view_of(trace.problem, trace.values, middle, self.direction)
         self.view.set_values(trace.values[-1])
@@ -112,6 +120,28 @@ class Recap(Lesson):
         return send(
             self.view.copy_of_number(state, "value"), bounds(self.equation.part(key)).center
         )
+
+    def work_it_out(self) -> list[Label]:
+        """Beside the board, the step in figures that fly from their states."""
+        example, box = self.example, self.spare
+        lines = example.working(self.view.say)
+        size = min([0.56, *((box.width - 0.3) / row(line, 1).advance for line in lines)])
+        if not lines or size < SMALL:
+            return []
+        labels = [row(line, size).at(box.x, box.y + 0.2 - 0.8 * i) for i, line in enumerate(lines)]
+        sources = {"value": example.landing, "result": example.state}
+        self.add(*labels)
+        motions = [
+            [
+                arrive(part, self.view.spot(sources[part.key]))
+                if part.key in sources
+                else appear(part)
+                for part in label.parts
+            ]
+            for label in labels
+        ]
+        self.play(during(0, 0.6, motions[0]), during(0.4, 1, motions[1]), run_time=1.4)
+        return labels
 
     def deal(self, slot: int, title: str, lines: list[str], icon: idea_cards.Icon) -> None:
         card = Card(self.slots[slot], title, lines, icon)

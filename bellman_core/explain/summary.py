@@ -2,6 +2,8 @@
 
 import numpy as np
 
+from bellman_core.explain.display import Format
+from bellman_core.explain.sums import Piece, lookahead
 from bellman_core.explain.varying import choosing, refuse_if_no_moves
 from bellman_core.solvers.backup import epsilon_greedy
 from bellman_core.solvers.episodes import sample_episode
@@ -24,8 +26,22 @@ class Summary:
             key=lambda state: len(self._neighbours(state)),
         )
         best = trace.best()
-        self.landing = self._likeliest(next(p for p in mdp.pairs(self.state) if best[p]))
+        self.pair = next(p for p in mdp.pairs(self.state) if best[p])
+        self.landing = self._likeliest(self.pair)
         self.others = sorted(self._neighbours(self.state) - {self.landing})[:7]
+
+    def working(self, say: Format) -> list[list[Piece]]:
+        """The step's sum and its result, as two lines; none if one short sum would not be true."""
+        problem, values = self._trace.problem, self._trace.values[-1]
+        if not (problem.mdp.deterministic and self._trace.converged):
+            return []
+        (outcome,) = problem.mdp.outcomes(self.pair)
+        later = say.operand(problem, self.landing, values[self.landing])
+        step, result = lookahead(outcome.reward, problem.mdp.gamma, later), say(values[self.state])
+        return [
+            [*step.pieces],
+            [Piece(f"{step.sign_for(result)} "), Piece(result, "value", "result")],
+        ]
 
     def _likeliest(self, pair: int) -> int:
         return max(self._trace.problem.mdp.outcomes(pair), key=lambda o: o.probability).next_state

@@ -10,3 +10,8 @@ def test_layout_and_the_promise_to_settle(options):
     assert not any("…" in words for words in played.beats["close"].texts)
     discounted = played.scene.trace.problem.mdp.gamma < 1
     assert ("must settle" in played.beats["repeat"].caption) == discounted
+
+
+def test_the_step_is_worked_in_figures_only_when_one_short_sum_is_true():
+    assert {"0 + 0.9 × 0.810", "= 0.729"} <= set(play("recap").beats["step"].texts)
+    assert not any("×" in words for words in play("recap", sweeps=2).beats["step"].texts)
