@@ -24,7 +24,7 @@ class History(Lesson):
         stages = Stages(Box(-3.3, -1.15, 3.3, 1.05))
 
         caption = "In the 1950s, at RAND, Richard Bellman studied decisions made in stages."
-        with self.beat("bellman", caption, hold=1.4):
+        with self.beat("bellman", caption, hold=1.1):
             name = text("Richard Bellman", 0.72).at(0, 2.3)
             workplace = text("RAND Corporation, Santa Monica", SMALL, "value").at(0, 1.72)
             self.play(
@@ -35,10 +35,11 @@ class History(Lesson):
                 run_time=1,
             )
             self.play(draw(timeline.span(1950, 1960)), appear(workplace), run_time=0.9)
-            self.play(pop(stages.places(0)), run_time=0.3)
+            self.play(pop(stages.places(0)), appear(stages.name(0, "start")), run_time=0.3)
             for stage in range(len(stages)):
                 roads = [draw(road) for road in stages.roads(stage)]
                 self.play(roads, appear(stages.places(stage + 1)).during(0.6, 1), run_time=0.5)
+            self.play(appear(stages.name(len(stages), "goal")), run_time=0.3)
 
         caption = "His idea: settle the last stage first, then work back, one step at a time."
         with self.beat("backward", caption, hold=1.4):
@@ -50,7 +51,7 @@ class History(Lesson):
         caption = "He named it dynamic programming. His book of that name came out in {year}."
         with self.beat("book", caption, hold=2.5, year=PUBLISHED):
             foot = timeline.at(PUBLISHED)
-            cover = Box(2.55, -1.05, 5.95, 2.7)
+            cover = Box(2.4, -1.05, 6.05, 2.7)
             volume = book(cover, ["Dynamic", "Programming"], "Richard Bellman")
             pin = Shape(outlines.circle(foot, 0.14), fill="ink", layer=Layer.MARK + 0.2)
             year = text(str(PUBLISHED), 0.46).on(foot - point(0, 0.45))

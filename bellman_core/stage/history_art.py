@@ -8,7 +8,7 @@ from manim import Group
 from bellman_core.stage import outlines
 from bellman_core.stage.frame import Box, Layer, Point, point
 from bellman_core.stage.shapes import Arrow, Shape
-from bellman_core.stage.text import SMALL, text
+from bellman_core.stage.text import SMALL, Label, text
 from bellman_core.stage.theme import mix, themed
 
 
@@ -52,6 +52,9 @@ class Stages:
         rings = outlines.joined(outlines.circle(p, 0.19) for p in self._columns[stage])
         fill, stroke = ("high", "value") if solved else ("zero", "line")
         return Shape(rings, fill=fill, stroke=stroke, width=3, layer=Layer.MARK + 0.2 + solved / 10)
+
+    def name(self, stage: int, words: str) -> Label:
+        return text(words, SMALL, "muted").on(self._columns[stage][0] - point(0, 0.5))
 
     def roads(self, stage: int) -> list[Shape]:
         return [
