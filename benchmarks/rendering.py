@@ -16,6 +16,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import geometric_mean
@@ -134,7 +135,10 @@ def row(scene: str, problem: str, output: str, stock: bool, folder: Path) -> dic
             cells["film s"] = (file.duration or 0) / av.time_base
     if output == "mp4":
         importing = measure(["-c", "import manim"], folder / "import").wall
-        cells["floor s"] = importing + encoder_seconds(film, QUALITIES["h"])
+        # In its own process: our peak memory would otherwise be passed on to later children.
+        with ProcessPoolExecutor(1) as pool:
+            encoding = pool.submit(encoder_seconds, film, QUALITIES["h"]).result()
+        cells["floor s"] = importing + encoding
         cells["ours / floor"] = ours.wall / cells["floor s"]
     if output == "gif" and shutil.which("gifsicle"):
         smaller = subprocess.run(["gifsicle", "-O3", film], capture_output=True, check=True).stdout

@@ -58,7 +58,7 @@ def test_a_ramp_has_no_bands_and_noise_still_fits_a_palette(tmp_path):
     (ramp, _), (noise, _) = played(tmp_path / "loop")
     raw = raw_frames(Shot(Ramp, SMALL))
     assert difference(ramp, raw[0]).max() <= 1
-    assert difference(noise, raw[-1]).mean() < 20
+    assert difference(noise, raw[-1]).mean() < 24  # what an even 4x4x4 palette would give
 
 
 def test_max_size_is_met_or_refused(tmp_path):
