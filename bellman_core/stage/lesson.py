@@ -113,7 +113,8 @@ class Lesson(Scene):
         """As Manim's, at the user's speed and in whole frames. Lists of motions are welcome."""
         captioning, self._caption_change = self._caption_change, []
         animations = self.compile_animations(*motions, **options)
-        longest = max((a.run_time for a in animations), default=options.get("run_time", 1))
+        animations = animations or [Wait(options.get("run_time", 1), frozen_frame=True)]
+        longest = max(animation.run_time for animation in animations)
         frames = max(2, round(longest / self.direction.speed * config.frame_rate))
         self._frames += frames
         if captioning and len(animations) == 1 and isinstance(animations[0], Wait):
