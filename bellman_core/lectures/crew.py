@@ -5,6 +5,7 @@ its threads and its Manim settings.
 """
 
 import contextlib
+import gc
 import os
 import pickle
 import queue
@@ -128,6 +129,7 @@ def serve() -> None:
         os._exit(1)  # the owner is gone, even if by SIGKILL
 
     import_module("manim")
+    gc.freeze()
     os.chdir(sys.argv[1])
     Thread(target=listen, daemon=True).start()
     while True:
@@ -141,3 +143,4 @@ def serve() -> None:
         except MemoryError:
             failure = BellmanError("there is not enough memory for this job")
         _send(replies, ("done", failure))
+        gc.collect()  # a finished encoder is large, and sits in a cycle of few objects
