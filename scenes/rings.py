@@ -33,6 +33,7 @@ from bellman_core.stage.views import Layout, view_of
 from bellman_core.stage.working import Working, lines_that_fit
 
 MOST_FLYING_NUMBERS = 6
+HOP = 0.5  # a number flies in an arc, clear of the one it was copied from
 
 
 class Rings(Lesson):
@@ -148,14 +149,16 @@ class Rings(Lesson):
             numbers = {part.key: part for part in best[0].working.parts}
             origins = {"lhs": best[0].result, "choice": frames, "next": numbers.get("value")}
             motions = [appear(extra).during(0.7, 1) for extra in equation.notes]
+            flights = []
             for part in (part for line in equation.lines for part in line.parts):
-                origin = (numbers | origins).get(part.key)
-                motions.append(
-                    arrive(part, origin, 0) if origin is not None else appear(part).during(0.6, 1)
-                )
+                if (origin := (numbers | origins).get(part.key)) is None:
+                    motions.append(appear(part).during(0.6, 1))
+                else:
+                    flights.append(arrive(part, origin, 0))
+            motions += staggered(flights, 0.5)  # in turn, since their paths cross
             self.add(equation)
             name = self.heading.retitle([Piece(self.remarks.title), Piece(": Bellman update")])
-            self.play(motions, name.during(0.6, 1), run_time=1.5)
+            self.play(motions, name.during(0.6, 1), run_time=2.2)
         self.leftovers = [table, frames, focus]
 
     def work_through(self, table: Working, state: int, chancy: int | None = None) -> list[Arrow]:
@@ -209,11 +212,11 @@ class Rings(Lesson):
             vanish(old_ring).during(0, 0.3),
             appear(self.ring).during(0, 0.15),
             self.ring.slide_to(ring).during(0.15, 0.75),
-            view.to_values(self.trace.values[sweep]).during(0.5, 1),
+            view.to_values(self.trace.values[sweep]).during(0.35, 1),
         ]
         if view.numbers and len(ring) <= MOST_FLYING_NUMBERS:
             motions += [
-                send(view.copy_of_number(source), view.center_of(state), 0).during(0.1, 0.8)
+                send(view.copy_of_number(source), view.center_of(state), HOP).during(0.1, 0.8)
                 for source, state in zip(sources, ring, strict=True)
                 if source != state and view.values[state] != self.trace.values[sweep][state]
             ]

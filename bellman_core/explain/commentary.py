@@ -151,11 +151,11 @@ class Commentary:
                 after[ring], mdp.gamma * before[self.spread.sources(k)], atol=0
             )
             if shrunk and np.ptp(after[ring]) == 0:
-                return "Sweep {sweep}: value spreads one <ring> out, and γ shrinks it to {value}."
-            return "Sweep {sweep}: value spreads one <ring> out, to {cells}."
+                return "Sweep {sweep}: value spreads by one <ring>, and γ shrinks it to {value}."
+            return "Sweep {sweep}: value spreads by one <ring>, to {cells}."
         if (after[others] < before[others]).all():
-            return "Sweep {sweep}: value spreads one <ring> out, while other <cell>s sink."
-        return "Sweep {sweep}: value spreads one <ring> out, and other <cell>s adjust."
+            return "Sweep {sweep}: value spreads by one <ring>, while other <cell>s sink."
+        return "Sweep {sweep}: value spreads by one <ring>, and other <cell>s adjust."
 
     def _ending(self) -> str:
         if not self.trace.converged:
