@@ -16,6 +16,7 @@ from bellman_core.film.formats import FORMATS, STORYBOARD, Format
 from bellman_core.film.output import replacing
 from bellman_core.film.result import Film
 from bellman_core.film.shot import MAX_LOOP_FPS, QUALITIES, Picture, Shot
+from bellman_core.film.startup import import_manim
 from bellman_core.problems.loading import load
 from bellman_core.problems.problem import Problem
 from bellman_core.render_names import default_stem
@@ -52,6 +53,7 @@ def render(
     if source is not None and trace is None:
         options["grid"] = source
     job = plan({"scene": scene, **options}, output, trace)
+    import_manim()
     with job.drafting() as draft:
         return job.write(draft)
 

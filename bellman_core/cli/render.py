@@ -4,8 +4,6 @@ import contextlib
 import gc
 import sys
 from collections.abc import Callable, Iterator
-from importlib import import_module
-from pathlib import Path
 from typing import Any
 
 import click
@@ -15,6 +13,7 @@ from bellman_core.cli.options import Command, names_or_files, problem_options, v
 from bellman_core.film.formats import FORMATS
 from bellman_core.film.result import MARKUPS
 from bellman_core.film.shot import QUALITIES
+from bellman_core.film.startup import import_manim
 from bellman_core.render_options import SHOWS, THEMES, VIEWS
 from bellman_core.rendering import Job, plan
 
@@ -57,20 +56,18 @@ def render(output: str | None, embed: str | None, **options: Any) -> None:
     """Draw one scene as a film or a still, and print its path."""
     job = plan(options, output)
     with job.drafting() as draft, contextlib.redirect_stdout(sys.stderr):
-        import_manim(draft.parent)
+        _import_manim_quickly()
         with _progress(job) as progress:
             film = job.write(draft, progress)
     click.echo(film.embed(embed) if embed else film.path)
 
 
-def import_manim(empty_folder: Path) -> None:
-    """Manim reads ./manim.cfg as it is imported, and a faulty one would stop it."""
+def _import_manim_quickly() -> None:
     if "manim" in sys.modules:
         return
     gc.disable()  # all that an import makes is kept, so searching it for garbage is wasted time
     try:
-        with contextlib.chdir(empty_folder):
-            import_module("manim")
+        import_manim()
     finally:
         gc.freeze()
         gc.enable()

@@ -17,6 +17,9 @@ from bellman_core.film.shot import MAX_SECONDS, Shot
 from bellman_core.film.studio import studio
 from bellman_core.film.timeline import Beat, Sound, Timeline
 
+_MAX_PLAYS = 20_000
+_LONG = 120  # seconds; a film that passes this is measured before any more is drawn
+
 
 class Screen:
     """Where frames go. This one wants none, so a scene runs on it without drawing."""
@@ -89,6 +92,7 @@ class _Renderer(CairoRenderer):
         self._section: str | None = None
         self._beat: Beat | None = None
         self._in_cut = shot.first is None
+        self._unmeasured = shot.last is None and bool(screen.wanted(range(1)))
         self.file_writer = _Cues(scene, self)
 
     def next_section(self, name: str, skip: bool) -> None:
@@ -107,6 +111,8 @@ class _Renderer(CairoRenderer):
             self._close_beat()
         if self._beat is None and not self.skip_animations:
             self._open_beat()
+        if self.num_plays == _MAX_PLAYS:
+            raise BadInput(f"the scene has over {_MAX_PLAYS:,} plays and waits, the limit")
         if scene.stop_condition is None:
             self._check_length(scene.duration)
 
@@ -173,6 +179,9 @@ class _Renderer(CairoRenderer):
     def _check_length(self, more_seconds: float) -> None:
         if not self.frame / self.fps + more_seconds <= MAX_SECONDS:
             raise BadInput(f"the film would last over {MAX_SECONDS // 60} minutes, the limit")
+        if self._unmeasured and self.frame / self.fps + more_seconds > _LONG:
+            self._unmeasured = False
+            rehearse(replace(self.shot, min_seconds=None))
 
     def _open_beat(self) -> None:
         name = self._section or f"play-{len(self._names) + 1}"
