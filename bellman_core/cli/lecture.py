@@ -20,7 +20,7 @@ from bellman_core.render_options import THEMES, flag
 @click.option(
     "-o", "--output", type=click.Path(readable=False), help="Its suffix picks the format."
 )
-@click.option("--format", type=click.Choice(api.SUFFIXES), help="Without -o.  [default: mp4]")
+@click.option("--format", type=click.Choice(list(api.SUFFIXES)), help="Without -o.  [default: mp4]")
 @click.option("--script", is_flag=True, help="Print the file with every caption, ready to edit.")
 @click.option(
     "--voice",

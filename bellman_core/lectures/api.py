@@ -6,14 +6,20 @@ from pathlib import Path
 from typing import Any
 
 from bellman_core.errors import BadInput, suggestion
-from bellman_core.film.formats import FORMATS
+from bellman_core.film.formats import FORMATS, Format
 from bellman_core.film.result import Film
 from bellman_core.lectures.outline import BUILT_IN, SETTINGS, Outline, read_outline
 from bellman_core.problems.settings import check_keys
 from bellman_core.render_names import default_stem
 from bellman_core.render_options import checked
 
-SUFFIXES = ("mp4", "html", "pptx", "pdf")
+_DECK = "application/vnd.openxmlformats-officedocument.presentationml.presentation"
+SUFFIXES = {  # a document's writer takes the joined film's Programme
+    "mp4": FORMATS["mp4"],
+    "html": Format("page:write_page", "document", "text/html"),
+    "pptx": Format("deck:write_deck", "document", _DECK),
+    "pdf": Format("handout:write_handout", "document", "application/pdf"),
+}
 
 File = str | os.PathLike[str]
 
@@ -54,8 +60,8 @@ def lecture(
     from bellman_core.lectures.making import write_lecture
 
     speaker = DEFAULT_VOICE if voice is True else voice or None
-    timeline = write_lecture(outline, Path(output), speaker, cache, progress)
-    return Film(Path(output), FORMATS[suffix], timeline, timeline.description)
+    timeline = write_lecture(outline, Path(output), SUFFIXES[suffix], speaker, cache, progress)
+    return Film(Path(output), SUFFIXES[suffix], timeline, timeline.description)
 
 
 def lecture_script(

@@ -11,6 +11,7 @@ from bellman_core.errors import BadInput
 from bellman_core.explain.captions import two_lines
 from bellman_core.film import subtitles, voice
 from bellman_core.film.cache import Cache
+from bellman_core.film.formats import Format
 from bellman_core.film.joining import Clip, end_to_end, join
 from bellman_core.film.output import replacing
 from bellman_core.film.programme import Chapter, Programme
@@ -23,11 +24,6 @@ from bellman_core.lectures.workshop import Progress, Workshop
 
 MAX_MINUTES = 180
 
-_DOCUMENTS = {
-    ".html": "page:write_page",
-    ".pptx": "deck:write_deck",
-    ".pdf": "handout:write_handout",
-}
 _SIDE_FILES = (".srt", ".vtt", ".transcript.txt")
 
 
@@ -51,13 +47,14 @@ def write_script(outline: Outline, use_cache: bool, progress: Progress) -> str:
 def write_lecture(
     outline: Outline,
     output: Path,
+    chosen: Format,
     speaker: str | Path | None,
     use_cache: bool,
     progress: Progress,
 ) -> Timeline:
     """Nothing is replaced until everything has been made."""
-    document = _DOCUMENTS.get(output.suffix.lower())
-    write_document = resolve_name(f"bellman_core.film.{document}") if document else None
+    document = chosen.kind == "document"
+    write_document = resolve_name(f"bellman_core.film.{chosen.writer}") if document else None
     side_files = [] if document else [output.with_suffix(suffix) for suffix in _SIDE_FILES]
     with contextlib.ExitStack() as finishing:
         draft, *side_drafts = [
