@@ -130,7 +130,7 @@ class ChapterCard(Lesson):
                 recolour(post.number, "ink").during(0.55, 0.8),
                 [appear(line).during(0.35, 0.7) for line in _in_the_sky(self.title)],
                 flag.wave(),
-                run_time=1.8,
+                run_time=max(1.8, 4 * len(leg) / len(way)),
             )
             ring = Shape(post.plank.points, stroke="ink", width=5)
             self.play(appear(ring), run_time=0.3)
