@@ -7,7 +7,7 @@ from filming import SMALL, Story, raw_frames
 
 from bellman_core.errors import BadInput
 from bellman_core.film.renderer import rehearse
-from bellman_core.film.shot import Shot
+from bellman_core.film.shot import Picture, Shot
 from bellman_core.film.timeline import Beat
 
 
@@ -65,6 +65,42 @@ def test_an_endless_film_is_refused():
 
     with pytest.raises(BadInput, match="60 minutes"):
         rehearse(Shot(Endless, SMALL))
+
+
+def test_a_film_of_endless_plays_is_refused_before_much_is_drawn():
+    class Endless(mn.Scene):
+        def construct(self):
+            while True:
+                self.wait(50)
+
+    drawn = []
+    with pytest.raises(BadInput, match="60 minutes"):
+        raw_frames(Shot(Endless, Picture(16, 16, 1), progress=drawn.append))
+    assert drawn == [50, 100]
+
+
+def test_endless_plays_that_take_no_frames_are_refused(monkeypatch):
+    class Endless(mn.Scene):
+        def construct(self):
+            self.next_section("unseen", skip_animations=True)
+            while True:
+                self.wait()
+
+    monkeypatch.setattr("bellman_core.film.renderer._MAX_PLAYS", 50)
+    with pytest.raises(BadInput, match="over 50 plays"):
+        rehearse(Shot(Endless, SMALL))
+
+
+def test_measuring_a_long_film_midway_does_not_change_it():
+    class Scattered(mn.Scene):
+        def construct(self):
+            for _ in range(3):
+                self.add(mn.Dot([4 * random.random(), 3 * np.random.random(), 0], radius=1))
+                self.wait(50)
+
+    picture = Picture(64, 36, 1)
+    measured_first = raw_frames(Shot(Scattered, picture, last="play-1"))
+    assert np.array_equal(raw_frames(Shot(Scattered, picture)), measured_first)
 
 
 def test_the_callers_config_and_random_state_neither_matter_nor_change():
