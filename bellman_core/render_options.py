@@ -122,6 +122,13 @@ def _bytes(value: object, where: str) -> int:
     return count
 
 
+def _voice(value: object, where: str) -> str | bool:
+    """True for the default voice."""
+    if not isinstance(value, bool | str | Path):
+        raise BadInput(f"{where}: expected a voice's name or a folder, not {quoted(value)}")
+    return value if isinstance(value, bool) else str(value) or True
+
+
 def _format(value: object, where: str) -> str:
     return settings.choice(str(value).lower().removeprefix("."), FORMATS, where)
 
@@ -150,8 +157,9 @@ _CONVERTERS: Mapping[str, Callable[..., Any]] = {
     "from_": _text,
     "to": _text,
     "max_size": _bytes,
+    "voice": _voice,
 }
-_DEFAULTS = {"in_place": False, "storyboard": False, "captions": True}
+_DEFAULTS = {"in_place": False, "storyboard": False, "captions": True, "voice": False}
 
 
 def checked(options: Mapping[str, Any]) -> dict[str, Any]:

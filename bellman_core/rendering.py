@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 from bellman_core import catalogue
 from bellman_core.errors import BadInput, BellmanError, suggestion
+from bellman_core.explain.captions import two_lines
 from bellman_core.explain.direction import Direction
 from bellman_core.film.formats import FORMATS, STORYBOARD, Format
 from bellman_core.film.output import replacing
@@ -27,9 +28,10 @@ from bellman_core.solvers.trace import Trace
 if TYPE_CHECKING:
     from manim import Scene
 
-_KINDS_TAKING = {
-    "at": ("still",),
-    "max_size": ("loop",),
+_FORMATS_TAKING = {
+    "at": ("png", "svg"),
+    "max_size": ("gif", "webp"),
+    "voice": ("mp4", "html", "pptx"),
 }
 _DISK_FAULTS = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO)
 
@@ -80,6 +82,10 @@ class Production:
         return scene  # type: ignore[no-any-return]
 
     @property
+    def title(self) -> str:
+        return self.direction.title or self.path.stem.replace("_", " ").capitalize()
+
+    @property
     def is_built_in(self) -> bool:
         return self.path in catalogue.scenes().values()
 
@@ -93,6 +99,7 @@ class Job:
     format: Format
     output: Path
     inputs: tuple[Path, ...]
+    speaker: str | None = None  # a voice or a folder of recordings; empty for the default voice
 
     @contextmanager
     def drafting(self) -> Iterator[Path]:
@@ -106,7 +113,14 @@ class Job:
                 raise fault from error
 
     def write(self, draft: Path, progress: Callable[[int], None] | None = None) -> Film:
-        timeline = self.format.write(replace(self.shot, progress=progress), draft)
+        shot = replace(self.shot, progress=progress)
+        if self.speaker is None and self.format.kind != "document":
+            timeline = self.format.write(shot, draft)
+        else:
+            from bellman_core.film.finishing import write_presented
+
+            title = self.production.title
+            timeline = write_presented(shot, draft, self.format, title, self.speaker, two_lines)
         beats = [beat for beat in timeline.beats if beat.name == self.shot.at]
         told = " ".join([timeline.description, *(beat.caption for beat in beats)]).strip()
         return Film(self.output, self.format, timeline, told or self.production.path.stem)
@@ -135,7 +149,8 @@ def plan(
     files = [Path(each) for each in named if isinstance(each, str | Path) and _is_file(each)]
     if output is None:
         output = Path("renders", f"{_stem(given, production, files)}.{suffix}")
-    return Job(production, shot, chosen, Path(output), (production.path, *files))
+    speaker = "" if given.get("voice") is True else given.get("voice")
+    return Job(production, shot, chosen, Path(output), (production.path, *files), speaker)
 
 
 def _is_file(name: str | Path) -> bool:
@@ -158,6 +173,8 @@ def _production(given: Mapping[str, Any], trace: Trace | None) -> Production:
             solve = replace(solve, policy=chances)
     telling = {key: given[key] for key in DIRECTION_OPTIONS if key in given}
     direction = Direction(solve, trace, **telling)
+    if "voice" in given:
+        direction = replace(direction, captions=False)  # they move to the subtitle track
     directed = (*solving, *telling, *(["grid"] if trace else []))
     return Production(path, class_name if file else None, direction, directed)
 
@@ -173,10 +190,9 @@ def _suffix(given: Mapping[str, Any], output: str | os.PathLike[str] | None) -> 
             raise BadInput(f"-o: {output} has no known suffix; {suggestion(suffix, FORMATS)}")
         if given.get("format", suffix) != suffix:
             raise BadInput(f"--format {given['format']} does not match -o {output}")
-    for key, kinds in _KINDS_TAKING.items():
-        if key in given and FORMATS[suffix].kind not in kinds:
-            taking = " or ".join(name for name, each in FORMATS.items() if each.kind in kinds)
-            raise BadInput(f"{flag(key)} goes with {taking}, not {suffix}")
+    for key, taking in _FORMATS_TAKING.items():
+        if key in given and suffix not in taking:
+            raise BadInput(f"{flag(key)} goes with {' or '.join(taking)}, not {suffix}")
     if "storyboard" in given and suffix != "png":
         raise BadInput(f"--storyboard makes a png, not {suffix}")
     for other in ("storyboard", "from_", "to"):
@@ -188,7 +204,7 @@ def _suffix(given: Mapping[str, Any], output: str | os.PathLike[str] | None) -> 
 def _picture(given: Mapping[str, Any], chosen: Format) -> Picture:
     base = QUALITIES[given["quality"]] if "quality" in given else chosen.picture
     width, height = given.get("size", (base.width, base.height))
-    if chosen.kind == "video" and (width % 2 or height % 2):
+    if chosen.kind in ("video", "document") and (width % 2 or height % 2):
         raise BadInput(f"--size: a video's width and height must be even, not {width}x{height}")
     if chosen.kind != "loop":
         return Picture(width, height, given.get("fps", base.fps))

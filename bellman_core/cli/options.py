@@ -48,6 +48,13 @@ def names_or_files(
 
 
 version_option = click.version_option(package_name="bellman-explainer")
+voice_option = click.option(
+    "--voice",
+    is_flag=False,
+    flag_value="",
+    metavar="[NAME|FOLDER]",
+    help="Narrate, with a Piper voice or a folder of recordings.",
+)
 
 _PROBLEM_OPTIONS = (
     click.option(

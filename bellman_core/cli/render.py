@@ -9,7 +9,13 @@ from typing import Any
 import click
 
 from bellman_core import catalogue
-from bellman_core.cli.options import Command, names_or_files, problem_options, version_option
+from bellman_core.cli.options import (
+    Command,
+    names_or_files,
+    problem_options,
+    version_option,
+    voice_option,
+)
 from bellman_core.film.formats import FORMATS
 from bellman_core.film.result import MARKUPS
 from bellman_core.film.shot import QUALITIES
@@ -41,6 +47,7 @@ from bellman_core.rendering import Job, plan
 @click.option("--to", metavar="BEAT", help="End with this beat.")
 @click.option("--max-size", metavar="SIZE", help="Fit a GIF or WebP into, say, 500KB.")
 @click.option("--embed", type=click.Choice(MARKUPS), help="Print a snippet in place of the path.")
+@voice_option
 @click.option("--theme", type=click.Choice(THEMES), help="[default: dark]")
 @click.option("--speed", metavar="NUMBER", help="Scale the pace: 2 is twice as fast.")
 @click.option("--no-captions", is_flag=True, help="Leave the captions off the picture.")

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from pkgutil import resolve_name
-from typing import Literal
+from typing import Any, Literal
 
 from bellman_core.film.shot import FULL_HD, Picture, Shot
 from bellman_core.film.timeline import Timeline
@@ -20,11 +20,16 @@ class Format:
     picture: Picture = FULL_HD
 
     def write(self, shot: Shot, path: Path) -> Timeline:
-        writer: Writer = resolve_name(f"{__package__}.{self.writer}")
+        writer: Writer = self.load_writer()
         return writer(shot, path)
+
+    def load_writer(self) -> Any:
+        """A document's writer takes a finished film's Programme in place of a Shot."""
+        return resolve_name(f"{__package__}.{self.writer}")
 
 
 _FOR_DOCS = Picture(800, 450, 25)
+_DECK = "application/vnd.openxmlformats-officedocument.presentationml.presentation"
 
 FORMATS = {
     "mp4": Format("video:write_mp4", "video", "video/mp4"),
@@ -33,5 +38,8 @@ FORMATS = {
     "webp": Format("loops:write_webp", "loop", "image/webp", _FOR_DOCS),
     "png": Format("stills:write_png", "still", "image/png"),
     "svg": Format("stills:write_svg", "still", "image/svg+xml"),
+    "html": Format("page:write_page", "document", "text/html"),
+    "pptx": Format("deck:write_deck", "document", _DECK),
+    "pdf": Format("handout:write_handout", "document", "application/pdf"),
 }
 STORYBOARD = Format("stills:write_storyboard", "still", "image/png")
