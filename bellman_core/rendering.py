@@ -133,8 +133,8 @@ def plan(
 ) -> Job:
     """Check the options of `render` and load the problem, without importing Manim."""
     given = checked(options)
-    production = _production(given, trace)
     suffix = _suffix(given, output)
+    production = _production(given, trace, captions_apart="voice" in given or suffix == "pdf")
     chosen = STORYBOARD if "storyboard" in given else FORMATS[suffix]
     shot = Shot(
         production,
@@ -157,7 +157,7 @@ def _is_file(name: str | Path) -> bool:
     return os.path.isfile(name)  # noqa: PTH113 (pathlib raises for a name too long to be a file)
 
 
-def _production(given: Mapping[str, Any], trace: Trace | None) -> Production:
+def _production(given: Mapping[str, Any], trace: Trace | None, captions_apart: bool) -> Production:
     scene = given.get("scene", "rings")
     file, _, class_name = scene.rpartition(".py:")
     path = catalogue.scene_path(f"{file}.py" if file else scene)
@@ -173,8 +173,8 @@ def _production(given: Mapping[str, Any], trace: Trace | None) -> Production:
             solve = replace(solve, policy=chances)
     telling = {key: given[key] for key in DIRECTION_OPTIONS if key in given}
     direction = Direction(solve, trace, **telling)
-    if "voice" in given:
-        direction = replace(direction, captions=False)  # they move to the subtitle track
+    if captions_apart:  # in the subtitle track, or printed under the picture
+        direction = replace(direction, captions=False)
     directed = (*solving, *telling, *(["grid"] if trace else []))
     return Production(path, class_name if file else None, direction, directed)
 

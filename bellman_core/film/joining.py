@@ -79,6 +79,6 @@ def _mark_chapters(film: OutputContainer, programme: Programme) -> None:
                 "time_base": Fraction(1, programme.timeline.fps),
                 "metadata": {"title": subtitles.one_line(mark.title)},
             }
-            for index, (mark, end) in enumerate(zip(programme.chapters, ends, strict=True))
+            for index, (mark, end) in enumerate(zip(programme.chapters, ends, strict=False))
         ]
     )
