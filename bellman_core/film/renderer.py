@@ -17,7 +17,7 @@ from bellman_core.film.shot import MAX_SECONDS, Shot
 from bellman_core.film.studio import studio
 from bellman_core.film.timeline import Beat, Sound, Timeline
 
-_MAX_PLAYS = 20_000
+_MANY_PLAYS, _MAX_PLAYS = 200, 20_000
 _LONG = 120  # seconds; a film that passes this is measured before any more is drawn
 
 
@@ -132,6 +132,8 @@ class _Renderer(CairoRenderer):
         else:
             self._move(scene)
         self.num_plays += 1
+        if self.num_plays > _MANY_PLAYS:  # each wait leaves an empty mobject, to slow all the rest
+            scene.remove(*(each.mobject for each in animations if isinstance(each, Wait)))
 
     def scene_finished(self, scene: Scene) -> None:
         if not self.num_plays:  # a scene that only adds things is a film of one frame

@@ -19,5 +19,6 @@ def import_manim() -> None:
         import manim
     from manim._config.utils import ManimConfig, make_config_parser
 
+    manim.logger.setLevel("WARNING")  # reading logs to stdout; the file then sets its own level
     with contextlib.suppress(configparser.Error, ValueError, KeyError, TypeError):
         manim.config.update(ManimConfig().digest_parser(make_config_parser()))
