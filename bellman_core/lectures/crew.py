@@ -23,6 +23,9 @@ from bellman_core.errors import BadInput, BellmanError
 
 MAX_WORKERS = 6
 
+# With a heap for each thread, glibc cannot reuse what one clip's encoder threads leave to the next.
+_THRIFT = {"MALLOC_ARENA_MAX": "1", "OPENBLAS_NUM_THREADS": "1"}
+
 Report = Callable[[int], None]
 Task = Callable[[Report], object]  # must pickle; it leaves its result in a file
 
@@ -94,7 +97,7 @@ class Crew:
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             cwd=self._scratch,  # Manim reads ./manim.cfg as it is imported
-            env={**os.environ, "TMPDIR": str(self._scratch), "OPENBLAS_NUM_THREADS": "1"},
+            env={**os.environ, **_THRIFT, "TMPDIR": str(self._scratch)},
             start_new_session=True,  # Ctrl-C is for the owner, who then ends the workers
         )
         self._workers.append(worker)
