@@ -1,7 +1,9 @@
 """The errors a user sees as one line, with no traceback."""
 
 import difflib
-from collections.abc import Iterable
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 
 
 class BellmanError(Exception):
@@ -22,3 +24,15 @@ def suggestion(word: str, known: Iterable[str]) -> str:
     if nearest := difflib.get_close_matches(word, choices, n=1):
         return f"did you mean {nearest[0]!r}?"
     return "choose from " + ", ".join(choices[:20]) + (", ..." if len(choices) > 20 else "")
+
+
+@contextmanager
+def needing_extra(extra: str, feature: str) -> Iterator[None]:
+    """Turns a failed import in the block into the command that mends it."""
+    try:
+        yield
+    except ModuleNotFoundError as error:
+        raise BellmanError(
+            f"{feature} needs the {extra} extra; in the project's folder, run: "
+            f'{sys.executable} -m pip install ".[{extra}]"'
+        ) from error

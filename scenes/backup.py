@@ -6,10 +6,9 @@ import numpy as np
 from manim import Group, Mobject
 
 from bellman_core.explain.display import Format, Scale
-from bellman_core.explain.fork import Fork, telling_state
-from bellman_core.explain.fork_remarks import ForkRemarks, evaluated
+from bellman_core.explain.stories.fork import Fork, telling_state
+from bellman_core.explain.stories.fork_remarks import ForkRemarks, evaluated
 from bellman_core.problems.problem import Problem
-from bellman_core.stage import growth
 from bellman_core.stage.equation import Equation
 from bellman_core.stage.frame import CONTENT, Box
 from bellman_core.stage.lesson import Lesson
@@ -24,9 +23,10 @@ from bellman_core.stage.motion import (
     send,
     vanish,
 )
+from bellman_core.stage.moves import gather
+from bellman_core.stage.props import growth
+from bellman_core.stage.props.tree import Tree, Widths, beside_tree, room_in
 from bellman_core.stage.shapes import set_presence
-from bellman_core.stage.td_desk import gather
-from bellman_core.stage.tree import Tree, Widths, beside_tree, room_in
 from bellman_core.stage.views import view_of
 
 OWN_SLIP = 0.2

@@ -5,11 +5,10 @@ from manim import Mobject
 
 from bellman_core.errors import BadInput
 from bellman_core.explain.display import Format
-from bellman_core.explain.fork import telling_state
 from bellman_core.explain.numbers import trimmed
-from bellman_core.explain.surprise import Balance, Surprises, balance_of
-from bellman_core.explain.td_step import TdStep, with_sign
-from bellman_core.stage.beam import Beam, odds
+from bellman_core.explain.stories.fork import telling_state
+from bellman_core.explain.stories.surprise import Balance, Surprises, balance_of
+from bellman_core.explain.stories.td_step import TdStep, with_sign
 from bellman_core.stage.legend import legend
 from bellman_core.stage.lesson import Lesson
 from bellman_core.stage.motion import (
@@ -24,8 +23,10 @@ from bellman_core.stage.motion import (
     staggered,
     vanish,
 )
-from bellman_core.stage.tally import Tally
-from bellman_core.stage.td_desk import Desk, WorkedStep, gather, step_arrows, work_out
+from bellman_core.stage.moves import gather, work_out
+from bellman_core.stage.props.beam import Beam, odds
+from bellman_core.stage.props.tally import Tally
+from bellman_core.stage.props.td_desk import Desk, WorkedStep, step_arrows
 from bellman_core.stage.views import Layout, view_of
 from bellman_core.stage.working import Working
 

@@ -4,12 +4,11 @@ import numpy as np
 from manim import Mobject
 
 from bellman_core.explain.display import Format, Scale
-from bellman_core.explain.guesses import Guesses
 from bellman_core.explain.spread import fast_forward
+from bellman_core.explain.stories.guesses import Guesses
 from bellman_core.explain.sums import Piece
 from bellman_core.stage import outlines
 from bellman_core.stage.frame import CONTENT, Box, Layer, point
-from bellman_core.stage.gap_chart import GapChart
 from bellman_core.stage.lesson import Lesson
 from bellman_core.stage.motion import (
     Motion,
@@ -24,7 +23,8 @@ from bellman_core.stage.motion import (
     staggered,
     vanish,
 )
-from bellman_core.stage.panels import named, seats
+from bellman_core.stage.props.gap_chart import GapChart
+from bellman_core.stage.props.panels import named, seats
 from bellman_core.stage.shapes import Shape, bounds
 from bellman_core.stage.text import NORMAL, SMALL, Label, maths, row, text
 from bellman_core.stage.view import View

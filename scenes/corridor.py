@@ -4,16 +4,13 @@ import numpy as np
 from manim import Group, Mobject
 
 from bellman_core.errors import BadInput
-from bellman_core.explain.chain import Bonus, Chain, check_chain
 from bellman_core.explain.display import Format, Scale, extremes
 from bellman_core.explain.numbers import signed
 from bellman_core.explain.spread import Spread, fast_forward
+from bellman_core.explain.stories.chain import Bonus, Chain, check_chain
 from bellman_core.explain.sums import Piece
-from bellman_core.stage.bonus_bars import BonusBars
 from bellman_core.stage.equation import Equation
 from bellman_core.stage.frame import CONTENT, Box, Layer, point
-from bellman_core.stage.graph import Graph
-from bellman_core.stage.ledger import Ledger
 from bellman_core.stage.lesson import Lesson
 from bellman_core.stage.motion import (
     Motion,
@@ -30,8 +27,11 @@ from bellman_core.stage.motion import (
     staggered,
     vanish,
 )
+from bellman_core.stage.moves import gather, work_out
+from bellman_core.stage.pictures.graph import Graph
+from bellman_core.stage.props.bonus_bars import BonusBars
+from bellman_core.stage.props.ledger import Ledger
 from bellman_core.stage.shapes import Shape, bounds, set_presence
-from bellman_core.stage.td_desk import gather, work_out
 from bellman_core.stage.text import LARGE, SMALL, Label, text, width_of
 from bellman_core.stage.working import Working
 

@@ -5,13 +5,11 @@ from dataclasses import replace
 
 from manim import Group, Mobject
 
+from bellman_core.explain.stories.targets import Targets
 from bellman_core.explain.sums import Piece
-from bellman_core.explain.targets import Targets
 from bellman_core.problems.problem import Problem
-from bellman_core.stage.episode_strip import Chain, EpisodeStrip, fitted_sum
 from bellman_core.stage.frame import CONTENT, Box, point
 from bellman_core.stage.lesson import Lesson
-from bellman_core.stage.method_sketches import Gap, SearchTree, network_sketch, table_sketch
 from bellman_core.stage.motion import (
     appear,
     arrive,
@@ -23,9 +21,10 @@ from bellman_core.stage.motion import (
     staggered,
     vanish,
 )
-from bellman_core.stage.moves import walk_along
+from bellman_core.stage.moves import gather, walk_along
+from bellman_core.stage.props.episode_strip import Chain, EpisodeStrip, fitted_sum
+from bellman_core.stage.props.method_sketches import Gap, SearchTree, network_sketch, table_sketch
 from bellman_core.stage.shapes import bounds, set_presence
-from bellman_core.stage.td_desk import gather
 from bellman_core.stage.text import SMALL, Label, maths, text
 from bellman_core.stage.views import view_of
 

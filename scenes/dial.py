@@ -3,16 +3,16 @@
 import numpy as np
 from manim import Mobject
 
-from bellman_core.explain.dialling import Dialling, Leg
-from bellman_core.explain.varying import steady_settings
+from bellman_core.explain.stories.dialling import Dialling, Leg
+from bellman_core.explain.stories.varying import steady_settings
 from bellman_core.solvers.scan import Flip
 from bellman_core.stage import outlines
-from bellman_core.stage.bold_arrows import bold_arrows
-from bellman_core.stage.dial import Dial, Race
 from bellman_core.stage.frame import CONTENT
 from bellman_core.stage.lesson import Lesson
 from bellman_core.stage.motion import Motion, appear, arrive, draw, linear, move, pop, vanish
-from bellman_core.stage.panels import settings_label
+from bellman_core.stage.props.bold_arrows import bold_arrows
+from bellman_core.stage.props.dial import Dial, Race
+from bellman_core.stage.props.panels import settings_label
 from bellman_core.stage.shapes import Shape, bounds
 from bellman_core.stage.views import Layout, view_of
 

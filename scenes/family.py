@@ -4,10 +4,8 @@ import numpy as np
 from manim import Group, Mobject
 
 from bellman_core.explain.display import Format
-from bellman_core.explain.next_terms import TargetRemarks, telling_transition
-from bellman_core.stage import growth
+from bellman_core.explain.stories.next_terms import TargetRemarks, telling_transition
 from bellman_core.stage.frame import CONTENT, Box, point
-from bellman_core.stage.grid_view import Cells
 from bellman_core.stage.lesson import Lesson
 from bellman_core.stage.motion import (
     Motion,
@@ -20,14 +18,15 @@ from bellman_core.stage.motion import (
     staggered,
     vanish,
 )
-from bellman_core.stage.moves import walk_along
+from bellman_core.stage.moves import gather, walk_along, work_out
+from bellman_core.stage.pictures.grid_view import Cells
+from bellman_core.stage.pictures.wedges import Wedges
+from bellman_core.stage.props import growth
+from bellman_core.stage.props.step_pictures import move_mark, picture_of, step_marks
+from bellman_core.stage.props.target_card import TargetCard
 from bellman_core.stage.shapes import frame_around, set_presence
-from bellman_core.stage.step_pictures import move_mark, picture_of, step_marks
-from bellman_core.stage.target_card import TargetCard
-from bellman_core.stage.td_desk import gather, work_out
 from bellman_core.stage.text import SMALL, Label, maths
 from bellman_core.stage.views import view_of
-from bellman_core.stage.wedges import Wedges
 from bellman_core.stage.working import Working, lines_that_fit
 
 OWN_EPSILON = 0.2

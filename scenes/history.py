@@ -2,9 +2,9 @@
 
 from bellman_core.stage import outlines
 from bellman_core.stage.frame import Box, Layer, point
-from bellman_core.stage.history_art import Stages, Timeline, book
 from bellman_core.stage.lesson import Lesson
 from bellman_core.stage.motion import appear, arrive, draw, during, move, pop, staggered
+from bellman_core.stage.props.history_art import Stages, Timeline, book
 from bellman_core.stage.shapes import Shape, bounds
 from bellman_core.stage.text import SMALL, text
 

@@ -7,15 +7,13 @@ import numpy as np
 from manim import Mobject
 
 from bellman_core.explain.axis import Axis
-from bellman_core.explain.learner_story import LearnerStory, Replay
-from bellman_core.explain.learning_curves import Curves, in_view, learned
 from bellman_core.explain.spread import fast_forward
+from bellman_core.explain.stories.learner_story import LearnerStory, Replay
+from bellman_core.explain.stories.learning_curves import Curves, in_view, learned
 from bellman_core.explain.sums import Piece
 from bellman_core.problems.mdp import Floats
 from bellman_core.stage import outlines
-from bellman_core.stage.final_walk import final_walk
 from bellman_core.stage.frame import CONTENT, Box, Layer
-from bellman_core.stage.learner_board import LearnerBoard
 from bellman_core.stage.legend import legend
 from bellman_core.stage.lesson import Lesson
 from bellman_core.stage.motion import (
@@ -29,9 +27,11 @@ from bellman_core.stage.motion import (
     staggered,
     vanish,
 )
+from bellman_core.stage.moves import final_walk, gather
 from bellman_core.stage.plot import Plot
+from bellman_core.stage.props.learner_board import LearnerBoard
+from bellman_core.stage.props.td_desk import Desk, WorkedStep, step_arrows
 from bellman_core.stage.shapes import Shape
-from bellman_core.stage.td_desk import Desk, WorkedStep, gather, step_arrows
 from bellman_core.stage.text import SMALL, width_of
 from bellman_core.stage.theme import Colour, mix
 from bellman_core.stage.views import Layout

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 from manim import Group, Mobject
 
-from bellman_core.explain.detour import Detour, check_is_road_map
 from bellman_core.explain.settled import settled
+from bellman_core.explain.stories.detour import Detour, check_is_road_map
 from bellman_core.solvers.reach import steps_to
 from bellman_core.stage import outlines
 from bellman_core.stage.frame import CONTENT, point
@@ -23,12 +23,12 @@ from bellman_core.stage.motion import (
     send,
     vanish,
 )
-from bellman_core.stage.road_map import RoadMap
+from bellman_core.stage.moves import gather
+from bellman_core.stage.props.road_map import RoadMap
+from bellman_core.stage.props.trip_bar import Span, TripBar, WrappedSum
 from bellman_core.stage.shapes import Arrow, Shape, bounds, frame_around, set_presence
-from bellman_core.stage.td_desk import gather
 from bellman_core.stage.text import SMALL, Label, fitted, maths, text
 from bellman_core.stage.theme import themed
-from bellman_core.stage.trip_bar import Span, TripBar, WrappedSum
 
 MAP, PANEL = CONTENT.cut_left(8.2, gap=0.15)
 EQUATION, SCORES = PANEL.trimmed(left=0.15).cut_top(1.2, gap=0.1)

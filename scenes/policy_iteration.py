@@ -8,17 +8,14 @@ from manim import Mobject
 
 from bellman_core.errors import BadInput
 from bellman_core.explain.captions import Remark
-from bellman_core.explain.commentary import Commentary
 from bellman_core.explain.display import Scale
-from bellman_core.explain.improvement import Rounds
 from bellman_core.explain.spread import Spread, fast_forward
+from bellman_core.explain.stories.commentary import Commentary
+from bellman_core.explain.stories.improvement import Rounds
 from bellman_core.explain.sums import Piece
 from bellman_core.explain.worked import WorkedBackup
 from bellman_core.problems.mdp import Floats, Ints
 from bellman_core.solvers.walk import find_walk
-from bellman_core.stage.cycle import Cycle
-from bellman_core.stage.final_walk import final_walk
-from bellman_core.stage.history import History
 from bellman_core.stage.legend import legend
 from bellman_core.stage.lesson import Lesson
 from bellman_core.stage.motion import (
@@ -31,7 +28,9 @@ from bellman_core.stage.motion import (
     staggered,
     vanish,
 )
-from bellman_core.stage.moves import fill_in
+from bellman_core.stage.moves import fill_in, final_walk
+from bellman_core.stage.props.cycle import Cycle
+from bellman_core.stage.props.round_strip import History
 from bellman_core.stage.views import Layout, view_of
 from bellman_core.stage.working import Working, lines_that_fit
 

@@ -5,10 +5,8 @@ from typing import cast
 from manim import Mobject
 
 from bellman_core.explain.spread import Spread, fast_forward
-from bellman_core.explain.summary import Summary
-from bellman_core.stage import idea_cards
+from bellman_core.explain.stories.summary import Summary
 from bellman_core.stage.frame import CONTENT
-from bellman_core.stage.idea_cards import Card, name_term, wide_equation
 from bellman_core.stage.lesson import Lesson
 from bellman_core.stage.motion import (
     Motion,
@@ -24,6 +22,8 @@ from bellman_core.stage.motion import (
     vanish,
 )
 from bellman_core.stage.moves import walk_along
+from bellman_core.stage.props import idea_cards
+from bellman_core.stage.props.idea_cards import Card, name_term, wide_equation
 from bellman_core.stage.shapes import bounds
 from bellman_core.stage.text import SMALL, Label, row
 from bellman_core.stage.views import view_of

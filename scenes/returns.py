@@ -6,8 +6,8 @@ import numpy as np
 from manim import Group, Mobject
 
 from bellman_core.errors import BadInput
-from bellman_core.explain.long_sum import LongSum, real_walk
 from bellman_core.explain.settled import settled
+from bellman_core.explain.stories.long_sum import LongSum, real_walk
 from bellman_core.stage.frame import CONTENT, Box, point
 from bellman_core.stage.lesson import Lesson
 from bellman_core.stage.motion import (
@@ -26,10 +26,9 @@ from bellman_core.stage.motion import (
     vanish,
     within,
 )
-from bellman_core.stage.moves import walk_along
-from bellman_core.stage.reward_bars import RewardBars, bracket_under
+from bellman_core.stage.moves import gather, walk_along
+from bellman_core.stage.props.reward_bars import RewardBars, bracket_under
 from bellman_core.stage.shapes import Shape, bounds, set_presence
-from bellman_core.stage.td_desk import gather
 from bellman_core.stage.text import SMALL, Label, Part, maths, row, text
 from bellman_core.stage.views import view_of
 

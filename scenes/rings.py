@@ -4,14 +4,13 @@ import numpy as np
 from manim import Group, Mobject
 
 from bellman_core.errors import BadInput
-from bellman_core.explain.commentary import Commentary
 from bellman_core.explain.spread import Spread, fast_forward
+from bellman_core.explain.stories.commentary import Commentary
 from bellman_core.explain.sums import Piece
 from bellman_core.explain.worked import WorkedBackup
 from bellman_core.solvers.trace import SWEEPING
 from bellman_core.solvers.walk import Walk
 from bellman_core.stage.equation import Equation
-from bellman_core.stage.final_walk import final_walk
 from bellman_core.stage.legend import legend
 from bellman_core.stage.lesson import Lesson
 from bellman_core.stage.motion import (
@@ -26,9 +25,9 @@ from bellman_core.stage.motion import (
     staggered,
     vanish,
 )
-from bellman_core.stage.moves import fill_in
+from bellman_core.stage.moves import fill_in, final_walk
+from bellman_core.stage.props.sweep_panel import SweepPanel
 from bellman_core.stage.shapes import Arrow
-from bellman_core.stage.sweep_panel import SweepPanel
 from bellman_core.stage.views import Layout, view_of
 from bellman_core.stage.working import Working, lines_that_fit
 

@@ -4,7 +4,7 @@ from manim import Group
 
 from bellman_core.errors import BadInput
 from bellman_core.explain.numbers import trimmed
-from bellman_core.explain.trail import Trail, with_legs
+from bellman_core.explain.stories.trail import Trail, with_legs
 from bellman_core.stage.frame import point
 from bellman_core.stage.lesson import Lesson
 from bellman_core.stage.motion import (
@@ -19,9 +19,9 @@ from bellman_core.stage.motion import (
     staggered,
     vanish,
 )
+from bellman_core.stage.props.trail_view import SKY, TrailView, sky_line
 from bellman_core.stage.shapes import bounds
 from bellman_core.stage.text import SMALL, Label, maths, text
-from bellman_core.stage.trail_view import SKY, TrailView, sky_line
 
 
 class Signposts(Lesson):

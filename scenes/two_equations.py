@@ -4,20 +4,20 @@ import numpy as np
 from manim import Group
 
 from bellman_core.explain.display import Scale
-from bellman_core.explain.fork import Fork, telling_state
-from bellman_core.explain.rivals import Rivals, both_runs
 from bellman_core.explain.spread import fast_forward
+from bellman_core.explain.stories.fork import Fork, telling_state
+from bellman_core.explain.stories.rivals import Rivals, both_runs
 from bellman_core.explain.sums import Piece
 from bellman_core.problems.mdp import Floats
 from bellman_core.solvers.trace import Trace
-from bellman_core.stage import growth
 from bellman_core.stage.equation import Equation
 from bellman_core.stage.frame import CONTENT, Box
 from bellman_core.stage.lesson import Lesson
 from bellman_core.stage.motion import Motion, appear, arrive, linear, pulse, relabel, vanish
+from bellman_core.stage.props import growth
+from bellman_core.stage.props.tree import Tree, Widths, beside_tree, room_in
 from bellman_core.stage.shapes import bounds, set_presence
 from bellman_core.stage.text import SMALL, Label, row, text
-from bellman_core.stage.tree import Tree, Widths, beside_tree, room_in
 from bellman_core.stage.views import view_of
 
 SLOW_SWEEPS = 2

@@ -7,14 +7,12 @@ from typing import cast
 import numpy as np
 from manim import Mobject
 
-from bellman_core.explain.contrast import Contrast
 from bellman_core.explain.display import Format, Scale
-from bellman_core.explain.rounds import SLOW_SWEEPS, Round, default_rounds, own_round
+from bellman_core.explain.stories.contrast import Contrast
+from bellman_core.explain.stories.rounds import SLOW_SWEEPS, Round, default_rounds, own_round
+from bellman_core.explain.stories.varying import choosing, steady_settings
 from bellman_core.explain.sums import Piece
-from bellman_core.explain.varying import choosing, steady_settings
 from bellman_core.problems.mdp import Floats
-from bellman_core.stage.bold_arrows import bold_arrows
-from bellman_core.stage.final_walk import final_walk
 from bellman_core.stage.lesson import Lesson
 from bellman_core.stage.motion import (
     Motion,
@@ -29,8 +27,16 @@ from bellman_core.stage.motion import (
     staggered,
     vanish,
 )
-from bellman_core.stage.panels import Gauges, Panel, pair_with_gutter, settings_label, slide_off
-from bellman_core.stage.rule_sketch import before_and_after, sketch_in
+from bellman_core.stage.moves import final_walk
+from bellman_core.stage.props.bold_arrows import bold_arrows
+from bellman_core.stage.props.panels import (
+    Gauges,
+    Panel,
+    pair_with_gutter,
+    settings_label,
+    slide_off,
+)
+from bellman_core.stage.props.rule_sketch import before_and_after, sketch_in
 from bellman_core.stage.views import view_of
 
 

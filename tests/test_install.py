@@ -49,7 +49,12 @@ def test_the_wheel_holds_every_file_under_one_name(unpacked):
     }
     held = {path.relative_to(site).as_posix() for path in site.rglob("*.*")}
     assert {name for name in held if ".dist-info" not in name} == wanted
-    needed = ("scenes/rings.py", "grids/3x3.toml", "lectures/bellman.toml", "film/page.html")
+    needed = (
+        "scenes/rings.py",
+        "grids/3x3.toml",
+        "lectures/bellman.toml",
+        "film/classroom/page.html",
+    )
     assert {f"bellman_core/{name}" for name in needed} <= held
 
 

@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-from bellman_core.cli.options import Command
+from bellman_core.cli.options import Command, voice_option
 from bellman_core.errors import BadInput
 from bellman_core.film.shot import QUALITIES
 from bellman_core.lectures import api
@@ -22,13 +22,7 @@ from bellman_core.render_options import THEMES, flag
 )
 @click.option("--format", type=click.Choice(list(api.SUFFIXES)), help="Without -o.  [default: mp4]")
 @click.option("--script", is_flag=True, help="Print the file with every caption, ready to edit.")
-@click.option(
-    "--voice",
-    is_flag=False,
-    flag_value="",
-    metavar="[NAME|FOLDER]",
-    help="Narrate, with a Piper voice or a folder of recordings.",
-)
+@voice_option
 @click.option("-q", "--quality", type=click.Choice(list(QUALITIES)), help="As in Manim.")
 @click.option("--size", metavar="WxH", help="In pixels.  [default: 1920x1080]")
 @click.option("--fps", type=int, metavar="N", help="Frames a second.  [default: 30]")

@@ -4,9 +4,10 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from bellman_core.film import subtitles, voice
+from bellman_core.film import subtitles
 from bellman_core.film.formats import FORMATS, Format
 from bellman_core.film.joining import Clip, join
+from bellman_core.film.narration import voice
 from bellman_core.film.programme import Programme
 from bellman_core.film.shot import Shot
 from bellman_core.film.timeline import Timeline

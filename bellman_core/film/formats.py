@@ -38,8 +38,8 @@ FORMATS = {
     "webp": Format("loops:write_webp", "loop", "image/webp", _FOR_DOCS),
     "png": Format("stills:write_png", "still", "image/png"),
     "svg": Format("stills:write_svg", "still", "image/svg+xml"),
-    "html": Format("page:write_page", "document", "text/html"),
-    "pptx": Format("deck:write_deck", "document", _DECK),
-    "pdf": Format("handout:write_handout", "document", "application/pdf"),
+    "html": Format("classroom.page:write_page", "document", "text/html"),
+    "pptx": Format("classroom.deck:write_deck", "document", _DECK),
+    "pdf": Format("classroom.handout:write_handout", "document", "application/pdf"),
 }
 STORYBOARD = Format("stills:write_storyboard", "still", "image/png")

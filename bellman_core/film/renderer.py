@@ -154,8 +154,13 @@ class _Renderer(CairoRenderer):
         # Updaters may depend on every step, so they get them all, drawn or not.
         stepwise = scene.updaters or scene.stop_condition or any(m.updaters for m in family(scene))
         for time in times:
-            if stepwise or self.frame in wanted:
+            if stepwise:
                 scene.update_to_time(time)
+            elif self.frame in wanted:  # the same, without a visit to every mobject
+                step, scene.last_t = time - scene.last_t, time
+                for animation in scene.animations or []:
+                    animation.update_mobjects(step)
+                    animation.interpolate(time / animation.run_time)
             if self.frame in wanted:
                 self.canvas.look(scene)
             self.time += 1 / self.fps

@@ -6,20 +6,14 @@ from pathlib import Path
 from typing import Any
 
 from bellman_core.errors import BadInput, suggestion
-from bellman_core.film.formats import FORMATS, Format
+from bellman_core.film.formats import FORMATS
 from bellman_core.film.result import Film
 from bellman_core.lectures.outline import BUILT_IN, SETTINGS, Outline, read_outline
 from bellman_core.problems.settings import check_keys
 from bellman_core.render_names import default_stem
 from bellman_core.render_options import checked
 
-_DECK = "application/vnd.openxmlformats-officedocument.presentationml.presentation"
-SUFFIXES = {  # a document's writer takes the joined film's Programme
-    "mp4": FORMATS["mp4"],
-    "html": Format("page:write_page", "document", "text/html"),
-    "pptx": Format("deck:write_deck", "document", _DECK),
-    "pdf": Format("handout:write_handout", "document", "application/pdf"),
-}
+SUFFIXES = {suffix: FORMATS[suffix] for suffix in ("mp4", "html", "pptx", "pdf")}
 
 File = str | os.PathLike[str]
 
@@ -49,14 +43,16 @@ def lecture(
     suffix = _suffix(format, output)
     if voice and suffix == "pdf":
         raise BadInput("--voice: a pdf has no sound")
-    outline = _outline(file, given | ({"no_captions": True} if voice else {}), allow_code)
+    # Captions then go in the subtitle track, or under the picture.
+    apart = {"no_captions": True} if voice or suffix == "pdf" else {}
+    outline = _outline(file, given | apart, allow_code)
     if output is None:
         named = checked(given) | ({"voice": voice} if voice else {})
         sources: list[object] = [] if file is None else [outline.path]
         stem = default_stem("lecture" if file is None else outline.path.stem, named, sources)
         output = Path("renders", f"{stem}.{suffix}")
 
-    from bellman_core.film.voice import DEFAULT_VOICE
+    from bellman_core.film.narration.voice import DEFAULT_VOICE
     from bellman_core.lectures.making import write_lecture
 
     speaker = DEFAULT_VOICE if voice is True else voice or None

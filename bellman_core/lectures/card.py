@@ -20,9 +20,9 @@ from bellman_core.stage.motion import (
     staggered,
     vanish,
 )
-from bellman_core.stage.scenery import SUMMIT, TRAILHEAD, footpath, mountain, trail_stops
+from bellman_core.stage.props.scenery import SUMMIT, TRAILHEAD, footpath, mountain, trail_stops
+from bellman_core.stage.props.signpost import Flag, Hiker, signpost_outline
 from bellman_core.stage.shapes import Shape, bounds
-from bellman_core.stage.signpost import Flag, Hiker, signpost_outline
 from bellman_core.stage.text import SMALL, Label, fitted, text
 
 POSTS = 14  # on one mountain; a longer lecture climbs several

@@ -5,14 +5,15 @@ import tempfile
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
-from pkgutil import resolve_name
 
 from bellman_core.errors import BadInput
 from bellman_core.explain.captions import two_lines
-from bellman_core.film import subtitles, voice
+from bellman_core.film import subtitles
 from bellman_core.film.cache import Cache
+from bellman_core.film.finishing import finish
 from bellman_core.film.formats import Format
-from bellman_core.film.joining import Clip, end_to_end, join
+from bellman_core.film.joining import Clip, end_to_end
+from bellman_core.film.narration import voice
 from bellman_core.film.output import replacing
 from bellman_core.film.programme import Chapter, Programme
 from bellman_core.film.timeline import Timeline
@@ -54,7 +55,8 @@ def write_lecture(
 ) -> Timeline:
     """Nothing is replaced until everything has been made."""
     document = chosen.kind == "document"
-    write_document = resolve_name(f"bellman_core.film.{chosen.writer}") if document else None
+    if document:
+        chosen.load_writer()  # a missing extra is reported before any drawing
     side_files = [] if document else [output.with_suffix(suffix) for suffix in _SIDE_FILES]
     with contextlib.ExitStack() as finishing:
         draft, *side_drafts = [
@@ -68,12 +70,9 @@ def write_lecture(
             clips = _clips(reels, workshop, narrator)
 
         progress("Joining", 0)
-        programme = _programme(outline, reels, clips, scratch / "film.mp4" if document else draft)
-        cues = subtitles.cues(programme.timeline, two_lines)
+        programme = _programme(outline, reels, clips, draft)
         in_picture = any(reel.job.production.direction.captions for reel in reels)
-        join(clips, programme, cues, show_cues=not in_picture)
-        if write_document:
-            write_document(programme, draft)
+        cues = finish(clips, programme, chosen, two_lines, show_cues=not in_picture)
         texts = (
             subtitles.as_srt(cues),
             subtitles.as_webvtt(cues),
@@ -115,7 +114,7 @@ def _speech_lengths(
         workshop.progress("Speaking", len(lengths) / len(reels))
         lengths.append(
             {
-                beat.name: voice.LEAD_IN + clip.seconds + voice.TAIL
+                beat.name: clip.beat_seconds
                 for beat in each.timeline.beats
                 if (clip := narrator.clip(beat, reel.chapter.number))
             }

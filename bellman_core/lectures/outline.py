@@ -150,7 +150,7 @@ def _chapter(number: int, table: dict[str, Any], common: Job, allow_code: bool) 
     given += [key for key, value in (("skip", skip), ("captions", rewritten)) if value]
     production = replace(production, direction=direction, given=tuple(given))
     shot = replace(job.shot, scene=production, picture=common.shot.picture)
-    title = direction.title or production.path.stem.replace("_", " ").capitalize()
+    title = production.title
     job = replace(job, production=production, shot=shot)
     return Chapter(number, title, intro, has_card, job, table)
 

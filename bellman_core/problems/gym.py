@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from bellman_core.errors import BadInput, BellmanError
+from bellman_core.errors import BadInput, needing_extra
 from bellman_core.problems import limits, settings
 from bellman_core.problems.grid import COMPASS, JumpRule, World
 from bellman_core.problems.mdp import MDP, Transitions, build_mdp
@@ -60,12 +60,8 @@ def _argument(part: str, where: str) -> tuple[str, object]:
 
 
 def _make(name: str, arguments: Mapping[str, Any], where: str) -> Any:
-    try:
+    with needing_extra("gym", where):
         import gymnasium
-    except ImportError:
-        raise BellmanError(
-            f"{where} needs Gymnasium: pip install 'bellman-explainer[gym]'"
-        ) from None
     # Gymnasium imports the module in `module:Env`, and whatever an entry point names. So it is
     # handed only a spec: one of its tabular ones, or one that this process registered itself.
     specs = {

@@ -10,12 +10,12 @@ from bellman_core.explain.sums import Piece
 from bellman_core.problems.problem import Problem
 from bellman_core.stage import outlines
 from bellman_core.stage.frame import Box, point
-from bellman_core.stage.graph import Graph
+from bellman_core.stage.pictures.graph import Graph
+from bellman_core.stage.pictures.value_chart import ValueChart
+from bellman_core.stage.pictures.wedges import Wedges
 from bellman_core.stage.shapes import Arrow, Shape
 from bellman_core.stage.text import SMALL, row, text
-from bellman_core.stage.value_chart import ValueChart
 from bellman_core.stage.view import View
-from bellman_core.stage.wedges import Wedges
 
 _ICON = Box.around(point(0, 0), 0.56, 0.56)
 _PITCH = 0.85

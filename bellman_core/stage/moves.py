@@ -1,28 +1,40 @@
 """Pieces of choreography that several scenes share."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import pairwise
 
 import numpy as np
-from manim import Group
+from manim import Group, Mobject
 
+from bellman_core.solvers.walk import Walk
 from bellman_core.stage import outlines
-from bellman_core.stage.frame import Layer
-from bellman_core.stage.motion import Motion, along, appear, arrive, linear, smooth, within
+from bellman_core.stage.frame import Box, Layer
+from bellman_core.stage.motion import Motion, along, appear, arrive, during, linear, smooth, within
 from bellman_core.stage.shapes import Shape, evenly_spaced, set_presence
+from bellman_core.stage.text import Label
 from bellman_core.stage.view import View
 from bellman_core.stage.working import Line
 
 
+def gather(label: Label, origins: Mapping[str, Mobject | Box]) -> list[Motion]:
+    """Each part with an origin flies in from it; the others fade in."""
+    return [
+        arrive(part, origins[part.key]).during(0.05, 0.8)
+        if part.key in origins
+        else appear(part).during(0.4, 0.8)
+        for part in label.parts
+    ]
+
+
+def work_out(line: Line, origins: Mapping[str, Mobject | Box]) -> list[Motion]:
+    answer = [appear(label).during(0.7, 1) for label in (line.sign, line.result)]
+    return [appear(line.title).during(0, 0.3), *gather(line.working, origins), *answer]
+
+
 def fill_in(line: Line, view: View) -> list[Motion]:
     """A line of working appears; the value it reads flies in from its tile; then the result."""
-    motions = [appear(line.title).during(0, 0.3)]
-    for part in line.working.parts:
-        if part.key == "value" and line.entry.source is not None:
-            motions.append(arrive(part, view.spot(line.entry.source)).during(0.05, 0.8))
-        else:
-            motions.append(appear(part).during(0.2, 0.5))
-    return [*motions, appear(line.sign).during(0.7, 1), appear(line.result).during(0.7, 1)]
+    source = line.entry.source
+    return work_out(line, {} if source is None else {"value": view.spot(source)})
 
 
 def walk_along(view: View, states: Sequence[int]) -> Motion:
@@ -62,3 +74,14 @@ def walk_along(view: View, states: Sequence[int]) -> Motion:
         rim.set_presence(within(t, 0, 0.08))
 
     return Motion(Group(*links, rim, walker), step, ease=linear)
+
+
+def final_walk(view: View, walk: Walk) -> list[Motion]:
+    """Its long arrows stand in for the short ones, where it goes the way they point."""
+    unwalked = view.arrows.copy()
+    if walk.kind != "likeliest":
+        unwalked[np.array(walk.pairs)[np.diff(walk.states) != 0]] = False
+    return [
+        walk_along(view, walk.states),
+        *during(0, 0.15, [view.to_arrows(unwalked), view.dim_arrows()]),
+    ]

@@ -11,18 +11,18 @@ from bellman_core.explain.numbers import signed
 from bellman_core.explain.scores import Scores
 from bellman_core.problems.mdp import Floats
 from bellman_core.problems.problem import Problem
-from bellman_core.stage.blocks import blocks_of
-from bellman_core.stage.board import Board, number_room
 from bellman_core.stage.equation import Equation
 from bellman_core.stage.frame import CONTENT, Box
-from bellman_core.stage.graph import Graph, suits_a_graph
-from bellman_core.stage.graph_places import given_places
-from bellman_core.stage.grid_view import Cells
-from bellman_core.stage.heat_map import HeatMap
+from bellman_core.stage.pictures.blocks import blocks_of
+from bellman_core.stage.pictures.board import Board, number_room
+from bellman_core.stage.pictures.graph import Graph, suits_a_graph
+from bellman_core.stage.pictures.graph_places import given_places
+from bellman_core.stage.pictures.grid_view import Cells
+from bellman_core.stage.pictures.heat_map import HeatMap
+from bellman_core.stage.pictures.value_chart import ValueChart
+from bellman_core.stage.pictures.wedges import wedges_of
 from bellman_core.stage.text import SMALL, width_of
-from bellman_core.stage.value_chart import ValueChart
 from bellman_core.stage.view import View
-from bellman_core.stage.wedges import wedges_of
 
 STRETCHES = (1, 1.2, 1.45)
 

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from bellman_core.explain.display import Format
-from bellman_core.explain.fork import Fork, telling_state
 from bellman_core.explain.numbers import parsed
+from bellman_core.explain.stories.fork import Fork, telling_state
 from bellman_core.problems.loading import load, parse
 
 

@@ -9,7 +9,7 @@ from classroom import BEATS, frame_shown, programme
 from PIL import Image
 from pptx import Presentation
 
-from bellman_core.film.deck import write_deck
+from bellman_core.film.classroom.deck import write_deck
 
 
 @pytest.fixture(scope="module")
@@ -67,6 +67,6 @@ def test_a_long_title_and_characters_that_xml_forbids(film, tmp_path):
 
 
 def test_without_the_extra_the_error_is_the_install_command():
-    code = "import sys; sys.modules['pptx'] = None; import bellman_core.film.deck"
+    code = "import sys; sys.modules['pptx'] = None; import bellman_core.film.classroom.deck"
     result = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
     assert "BellmanError" in result.stderr and 'pip install ".[slides]"' in result.stderr

@@ -5,7 +5,7 @@ from classroom import BEATS, frame_shown, programme
 from pypdf import PdfReader
 
 from bellman_core.errors import BadInput
-from bellman_core.film.handout import write_handout
+from bellman_core.film.classroom.handout import write_handout
 
 
 @pytest.fixture(scope="module")

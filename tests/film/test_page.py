@@ -8,7 +8,7 @@ from classroom import BEATS, frame_shown, programme
 from PIL import Image
 from playwright.sync_api import expect, sync_playwright
 
-from bellman_core.film.page import write_page
+from bellman_core.film.classroom.page import write_page
 
 CHROMIUM = shutil.which("chromium") or shutil.which("google-chrome")
 HELD = [beat.end - 1 for beat in BEATS]

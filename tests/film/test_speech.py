@@ -4,7 +4,7 @@ import re
 import pytest
 
 from bellman_core.explain.numbers import fixed
-from bellman_core.film.speech import speakable
+from bellman_core.film.narration.speech import speakable
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,7 @@ import av
 import numpy as np
 from classroom import BEATS, PITCHES, frame_shown, heard, programme
 
-from bellman_core.film.steps import clips, steps
+from bellman_core.film.classroom.steps import clips, steps
 
 
 def test_each_step_holds_its_beats_last_frame(tmp_path):

@@ -15,12 +15,19 @@ from manim import Scene
 from bellman_core.errors import BadInput, BellmanError
 from bellman_core.film.audio import RATE, add_audio, read_sound
 from bellman_core.film.cache import FOLDER_VARIABLE
-from bellman_core.film.piper_voice import Speaker, download
+from bellman_core.film.narration.piper_voice import Speaker, download
+from bellman_core.film.narration.voice import (
+    DEFAULT_VOICE,
+    LEAD_IN,
+    TAIL,
+    Narrator,
+    narrated,
+    sounds,
+)
 from bellman_core.film.renderer import rehearse
 from bellman_core.film.shot import Shot
 from bellman_core.film.timeline import Beat, Timeline
 from bellman_core.film.video import write_mp4
-from bellman_core.film.voice import DEFAULT_VOICE, LEAD_IN, TAIL, Narrator, narrated, sounds
 
 CAPTIONS = {
     "enter": "Sweep 3: the ring moves out a step, and γ shrinks it to 0.729.",
@@ -97,7 +104,7 @@ def test_a_faulty_voice_is_named(model, tmp_path):
 
 
 def last_error(code, **environment):
-    code += "\nfrom bellman_core.film.voice import Narrator\nNarrator(None)"
+    code += "\nfrom bellman_core.film.narration.voice import Narrator\nNarrator(None)"
     command = [sys.executable, "-c", code]
     result = subprocess.run(command, capture_output=True, text=True, env=os.environ | environment)
     return result.stderr.splitlines()[-1]

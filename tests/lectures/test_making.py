@@ -15,8 +15,8 @@ from pypdf import PdfReader
 
 from bellman_core import BadInput, catalogue, lecture, lecture_script, render
 from bellman_core.film.cache import Cache
+from bellman_core.film.narration.voice import LEAD_IN
 from bellman_core.film.renderer import rehearse
-from bellman_core.film.voice import LEAD_IN
 from bellman_core.lectures.crew import Crew
 from bellman_core.lectures.outline import BUILT_IN, read_outline
 from bellman_core.lectures.reels import reels_of

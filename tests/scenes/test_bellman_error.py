@@ -3,7 +3,7 @@ import pytest
 from layout_check import play
 
 from bellman_core.errors import BadInput
-from bellman_core.explain.surprise import Surprises, balance_of
+from bellman_core.explain.stories.surprise import Surprises, balance_of
 from bellman_core.problems.loading import load
 
 

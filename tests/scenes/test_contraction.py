@@ -3,7 +3,7 @@ import pytest
 from layout_check import play
 
 from bellman_core.errors import BadInput
-from bellman_core.explain.guesses import Guesses
+from bellman_core.explain.stories.guesses import Guesses
 from bellman_core.problems.loading import load
 from bellman_core.solvers.options import SolveOptions
 

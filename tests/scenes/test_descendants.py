@@ -3,8 +3,8 @@ import pytest
 from layout_check import play
 
 from bellman_core.errors import BadInput
+from bellman_core.explain.stories.targets import LAMBDA, Targets
 from bellman_core.explain.sums import wording
-from bellman_core.explain.targets import LAMBDA, Targets
 from bellman_core.problems.loading import load, parse
 
 

@@ -3,9 +3,9 @@ import pytest
 from layout_check import play
 
 from bellman_core.errors import BadInput
-from bellman_core.explain.learner_story import LearnerStory
-from bellman_core.explain.learning_curves import Curves
-from bellman_core.explain.learning_methods import METHODS
+from bellman_core.explain.stories.learner_story import LearnerStory
+from bellman_core.explain.stories.learning_curves import Curves
+from bellman_core.explain.stories.learning_methods import METHODS
 from bellman_core.problems.loading import load
 from bellman_core.solvers.learning import learn
 

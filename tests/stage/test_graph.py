@@ -7,9 +7,9 @@ from random_tables import random_table
 
 from bellman_core import solve
 from bellman_core.explain.direction import Direction
-from bellman_core.stage import graph_places, graph_plan
 from bellman_core.stage.frame import CONTENT, Box
-from bellman_core.stage.graph import Graph
+from bellman_core.stage.pictures import graph_places, graph_plan
+from bellman_core.stage.pictures.graph import Graph
 from bellman_core.stage.shapes import bounds
 from bellman_core.stage.text import Label
 from bellman_core.stage.views import Layout, view_of

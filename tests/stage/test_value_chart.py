@@ -7,8 +7,8 @@ from bellman_core import solve
 from bellman_core.errors import BadInput
 from bellman_core.explain.direction import Direction
 from bellman_core.stage.frame import CONTENT, Box
+from bellman_core.stage.pictures.value_chart import ValueChart
 from bellman_core.stage.shapes import bounds
-from bellman_core.stage.value_chart import ValueChart
 from bellman_core.stage.views import view_of
 
 

@@ -7,8 +7,8 @@ from bellman_core.problems.loading import load, parse
 from bellman_core.solvers.backup import action_values, state_values
 from bellman_core.solvers.options import SolveOptions
 from bellman_core.stage.frame import CONTENT
+from bellman_core.stage.pictures.wedges import wedges_of
 from bellman_core.stage.shapes import bounds
-from bellman_core.stage.wedges import wedges_of
 
 BOX = CONTENT.cut_left(6.4)[0]
 

@@ -1,0 +1,1 @@
+"""A finished film to step through: as a page, a deck or a handout."""

@@ -1,0 +1,1 @@
+"""Captions spoken aloud, or recordings of them, at a standard loudness."""

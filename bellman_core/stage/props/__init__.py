@@ -1,0 +1,1 @@
+"""Drawings that particular scenes need, from signposts to see-saws."""
