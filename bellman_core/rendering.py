@@ -18,6 +18,7 @@ from bellman_core.film.output import replacing
 from bellman_core.film.result import Film
 from bellman_core.film.shot import MAX_LOOP_FPS, QUALITIES, Picture, Shot
 from bellman_core.film.startup import import_manim
+from bellman_core.problems import limits
 from bellman_core.problems.loading import load
 from bellman_core.problems.problem import Problem
 from bellman_core.render_names import default_stem
@@ -171,6 +172,8 @@ def _production(given: Mapping[str, Any], trace: Trace | None, captions_apart: b
         chances = solve.chances(solve.problem())
         if isinstance(solve.policy, str) and solve.policy == "-":
             solve = replace(solve, policy=chances)
+    if isinstance(shown := trace.problem if trace else solve.grid, Problem):
+        limits.check(len(shown.mdp.states), limits.DRAWN_STATES, "states to draw", "--grid")
     telling = {key: given[key] for key in DIRECTION_OPTIONS if key in given}
     direction = Direction(solve, trace, **telling)
     if captions_apart:  # in the subtitle track, or printed under the picture

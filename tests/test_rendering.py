@@ -45,6 +45,7 @@ def test_typed_text_and_python_values_mean_the_same():
         ({"speed": 0}, None, "--speed"),
         ({"size": "100000x100000"}, None, "--size.*4,096"),
         ({"size": "641x360"}, None, "--size.*even"),
+        ({"grid": "251x251"}, None, "--grid.*to draw.*62,500"),
         ({"fps": 1000}, None, "--fps"),
         ({"fps": 60}, "a.gif", "--fps.*50"),
         ({"vary": "gamma=0.5,2"}, None, "--vary gamma"),

@@ -4,6 +4,7 @@ from bellman_core.errors import BadInput
 
 FILE_BYTES = 16_000_000
 STATES = 160_000  # a 400x400 board
+DRAWN_STATES = 62_500  # 250x250: some scenes hold several whole traces at once
 OUTCOMES = 5_000_000
 MAGNITUDE = 1e100  # of any number given: sums of these stay far from overflow
 
