@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from manim import Scene, Wait
+from manim import AnimationGroup, Scene, Wait
 from manim.renderer.cairo_renderer import CairoRenderer
 from manim.scene.scene_file_writer import SceneFileWriter
 from manim.utils.sounds import get_full_sound_file_path
@@ -153,8 +153,10 @@ class _Renderer(CairoRenderer):
         wanted = self.screen.wanted(coming) if self._in_cut else range(0)
         # Updaters may depend on every step, so they get them all, drawn or not.
         stepwise = scene.updaters or scene.stop_condition or any(m.updaters for m in family(scene))
+        # A group may bring on a mobject with updaters part of the way through.
+        grouped = any(isinstance(each, AnimationGroup) for each in scene.animations or [])
         for time in times:
-            if stepwise:
+            if stepwise or (grouped and self.frame in wanted):
                 scene.update_to_time(time)
             elif self.frame in wanted:  # the same, without a visit to every mobject
                 step, scene.last_t = time - scene.last_t, time
