@@ -106,11 +106,12 @@ class TwoEquations(Lesson):
         with self.beat("twice", self.remarks.twice()):
             for tree in self.trees:
                 growth.grow_at_once(tree, source)
-            self.add(right)
+            self.add(left)
             self.play(
-                growth.step_aside([self.whole, source, focus], [growth.visible(right)]), run_time=1
+                growth.step_aside([self.whole, source, focus], [growth.visible(left)]), run_time=1
             )
-            self.play(growth.peel(left, right), run_time=1.1)
+            self.add(right)
+            self.play(growth.echo(right, left), run_time=1.1)
             self.play([m for side in self.sides for m in self.leave_a_blank(side)], run_time=0.6)
 
     def leave_a_blank(self, side: Side) -> list[Motion]:

@@ -53,11 +53,12 @@ def step_aside(large: Sequence[Mobject], small: Sequence[Mobject]) -> list[Motio
     ]
 
 
-def peel(copy: Tree, original: Tree) -> Motion:
-    """`copy` slides off `original`, to where it stands."""
-    home = bounds(copy).center
-    copy.shift(original.root.box.center - copy.root.box.center)
-    return move(copy, home)
+def echo(copy: Tree, original: Tree) -> list[Motion]:
+    """Part by part, `original` swells and its like springs up in `copy`, so nothing crosses."""
+    pairs = zip(copy.limbs, original.limbs, strict=True)
+    plans = [[pop(Group(copy.root, copy.number)), pulse(Group(original.root, original.number))]]
+    plans += [[appear(visible(new)), pulse(old.score)] for new, old in pairs]
+    return _in_turn(plans, 0.4)
 
 
 def _lifted(plate: Plate, source: Box) -> list[Motion]:
