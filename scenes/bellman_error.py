@@ -171,7 +171,8 @@ class BellmanError(Lesson):
         table = Working(balance.sums(say), self.desk.sums, keep_names=False)
         if not table.lines[0].working.wording:  # too wide for the desk
             table = Working(balance.sums(say, brief=True), self.desk.sums, keep_names=False)
-        stacks = odds(balance.chances, [line.entry.name for line in table.lines], self.desk.figure)
+        outcomes = [line.entry.name for line in table.lines]
+        stacks = odds(balance.errors, balance.chances, outcomes, self.desk.figure)
         clearing = [
             *during(0, 0.4, map(vanish, [*self.trail, self.table, self.tally])),
             self.walker.slide_to([balance.state]),
@@ -210,12 +211,13 @@ class BellmanError(Lesson):
 
         def weigh(i: int) -> None:
             self.play(arrive(beam.names[i], table.lines[i].result), pop(beam.pins[i]), run_time=0.7)
-            self.play(beam.load(i), run_time=1.5)
+            self.play(beam.load(i), run_time=1.3)
 
         with self.beat("beam", "Put each δ on a beam, with a weight as heavy as its chance."):
-            self.play(list(map(vanish, stacks)), run_time=0.4)
+            self.play([vanish(stack.outcome) for stack in stacks], run_time=0.3)
+            self.remove(*stacks)
             self.add(beam)
-            self.play(appear(beam.stand), run_time=0.5)
+            self.play(beam.take(stacks), appear(beam.stand).during(0.65, 1), run_time=1.2)
             weigh(0)
 
         with self.beat("balance", "With every outcome on it, the beam comes level.", hold=1.2):

@@ -19,6 +19,14 @@ DISC = 0.1  # the chance that one disc stands for
 HALF_DISC = 0.24  # half its width
 
 
+class Odds(Group):
+    """An outcome's chance as a stack, under its number and over the outcome's name."""
+
+    def __init__(self, stack: Shape, tag: Label, outcome: Label) -> None:
+        super().__init__(stack, tag, outcome)
+        self.stack, self.tag, self.outcome = stack, tag, outcome
+
+
 class Beam(Group):
     """`places` lie on both sides of 0. It leans as the weights on it so far would make it."""
 
@@ -56,18 +64,32 @@ class Beam(Group):
                 feet[i], owner[owner == owner[j]] = max(feet[i], feet[j] + chances[j]), i
         rise = min(rise, (box.top - deck - 0.42) / (feet - deck + chances).max())
         tops = deck + (feet - deck + chances) * rise
-        self.chances = tags = [text(trimmed(chance, 3), SMALL, "chance") for chance in chances]
+        self.chances = tags = list(map(_tag, chances))
         self._weights = []
         for i, (tag, x) in enumerate(zip(tags, _apart(xs, tags, box), strict=True)):
             stack = _stack(xs[i], tops[i] - chances[i] * rise, chances[i], rise)
             self._weights.append((stack, tag.at(x, tops[owner[i]] + 0.12)))
         self._rest = [(s.points.copy(), tag.origin) for s, tag in self._weights]
         self._plank_rest = self._plank.points.copy()
-        self._lifts = np.zeros(len(xs))
+        self._hover = np.clip(box.top - 0.42 - tops[owner], 0.1, 0.65)
+        self._landed = np.zeros(len(xs))  # 0 while a weight waits above its place
         loads = [thing for weight in self._weights for thing in weight]
         for thing in (*loads, *self.names, *self.pins):
             set_presence(thing, 0)
         super().__init__(self.stand, *self.names, *self.pins, *loads)
+
+    def take(self, waiting: Sequence[Odds]) -> Motion:
+        """Its weights take over from those of `odds`, and glide to above their places."""
+        starts = [(each.stack.points, each.tag.origin) for each in waiting]
+
+        def step(t: float) -> None:
+            self._lean(0)
+            for (stack, tag), (points, at) in zip(self._weights, starts, strict=True):
+                _towards(stack, tag, points, at, 1 - t)
+                for thing in (stack, tag):
+                    set_presence(thing, 1)
+
+        return Motion(self, step)
 
     def load(self, index: int) -> Motion:
         """A weight drops on, after those before it, and the beam swings to its new rest."""
@@ -75,9 +97,7 @@ class Beam(Group):
         before, after = -self._steepest * running[index : index + 2] / np.abs(running).max()
 
         def step(t: float) -> None:
-            self._lifts[index] = 0.6 * (1 - within(t, 0, 0.3) ** 2)
-            for thing in self._weights[index]:
-                set_presence(thing, within(t, 0, 0.15))
+            self._landed[index] = within(t, 0, 0.3) ** 2
             swing = within(t, 0.3, 1)
             self._lean(after + (before - after) * np.cos(7 * swing) * (1 - smooth(swing**0.6)))
 
@@ -91,26 +111,38 @@ class Beam(Group):
             return np.asarray((points - self._pivot) @ turn + self._pivot)
 
         self._plank.points = turned(self._plank_rest)
-        for (stack, tag), (points, at), lift in zip(
-            self._weights, self._rest, self._lifts, strict=True
+        for (stack, tag), (points, at), hover, landed in zip(
+            self._weights, self._rest, self._hover, self._landed, strict=True
         ):
-            stack.points = turned(points) + point(0, lift)
-            x, y, _ = turned(at)
-            tag.at(x, y + lift, "left")
+            stack.points = points + point(0, hover)
+            tag.at(at[0], at[1] + hover, "left")
+            _towards(stack, tag, turned(points), turned(at), landed)
 
 
-def odds(chances: Floats, names: Sequence[str], box: Box) -> list[Group]:
-    """The same stacks side by side, each over the name of its outcome."""
+def odds(places: Floats, chances: Floats, names: Sequence[str], box: Box) -> list[Odds]:
+    """The same stacks side by side, in the order of their places, so that none will cross."""
     foot = box.bottom + 0.55
     rise = min(2.2, (box.top - foot - 0.45) / chances.max())
+    columns, ranks = box.columns(len(names), 0.2), np.argsort(np.argsort(places))
     return [
-        Group(
+        Odds(
             _stack(column.x, foot, chance, rise),
-            text(trimmed(chance, 3), colour="chance").at(column.x, foot + chance * rise + 0.12),
+            _tag(chance).at(column.x, foot + chance * rise + 0.12),
             fitted(name, column.width).at(column.x, box.bottom + 0.12),
         )
-        for chance, name, column in zip(chances, names, box.columns(len(names), 0.2), strict=True)
+        for chance, name, rank in zip(chances, names, ranks, strict=True)
+        for column in [columns[rank]]
     ]
+
+
+def _towards(stack: Shape, tag: Label, points: Floats, origin: Floats, share: float) -> None:
+    stack.points = stack.points + share * (points - stack.points)
+    x, y, _ = tag.origin + share * (origin - tag.origin)
+    tag.at(x, y, "left")
+
+
+def _tag(chance: float) -> Label:
+    return text(trimmed(chance, 3), SMALL, "chance")
 
 
 def _stack(x: float, foot: float, chance: float, rise: float) -> Shape:
