@@ -52,7 +52,8 @@ class Family(Lesson):
         trace = self.solve()
         problem, values = trace.problem, trace.values[-1]
         grid = problem.grid
-        left, right = CONTENT.cut_left(5.4 if grid else 6.2, gap=0.35)
+        # Three cells across then have room for −0.90, as the cards write it.
+        left, right = CONTENT.cut_left(5.82 if grid else 6.2, gap=0.35)
         width = max(left.width, Cells(grid, CONTENT).box.width if grid else 0)
         middle = Box.around(CONTENT.center, width, CONTENT.height)
         board = self.board = picture_of(trace, left, direction)

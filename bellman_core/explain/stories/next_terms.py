@@ -166,7 +166,7 @@ class TargetRemarks:
 
     def average(self) -> Remark:
         return self._remark(
-            "The policy π takes the best move or, with chance {epsilon}, any move. Average by π."
+            "Average over the next move, a′. Policy π picks the best, or any with chance {epsilon}."
         )
 
     def expected_sarsa(self) -> Remark:
@@ -176,7 +176,7 @@ class TargetRemarks:
 
     def sarsa(self) -> Remark:
         return self._remark(
-            "SARSA uses the move really taken next, a′: “{next_move}”. It aims at {taken}."
+            "SARSA uses a′, the move really taken next. That was “{next_move}”: it aims at {taken}."
         )
 
     def q_learning(self) -> Remark:
