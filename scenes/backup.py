@@ -27,6 +27,7 @@ from bellman_core.stage.moves import gather
 from bellman_core.stage.props import growth
 from bellman_core.stage.props.tree import Tree, Widths, beside_tree, room_in
 from bellman_core.stage.shapes import set_presence
+from bellman_core.stage.text import maths
 from bellman_core.stage.views import view_of
 
 OWN_SLIP = 0.2
@@ -84,7 +85,8 @@ class Backup(Lesson):
         with self.beat("actions", self.remarks.actions()):
             self.play(growth.step_aside([self.opening, mark], [view, self.focus]), run_time=1)
             self.add(tree)
-            self.play(growth.grow_root(tree, view), run_time=1.1)
+            name = maths("s").at(tree.root.box.x, tree.root.box.bottom - 0.3)
+            self.play(growth.grow_root(tree, view), appear(name).during(0.8, 1), run_time=1.1)
             self.play(growth.grow_actions(tree), run_time=1.5)
 
         self.first = next(limb for limb in tree.limbs if limb.branch is self.fork.leading)

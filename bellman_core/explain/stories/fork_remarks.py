@@ -58,7 +58,7 @@ class ForkRemarks:
     def outcomes(self) -> Remark:
         if any(len(branch.leaves) > 1 for branch in self.fork.branches):
             return self._remark(
-                "The world then decides where you land: s′. A move may end in several ways."
+                "A move may end in several ways. The world picks where you land, called s′."
             )
         return self._remark("Each move lands in one <cell>, called s′.")
 
