@@ -63,7 +63,7 @@ class Contraction(Lesson):
             line, name = self.chart.limit(story.bound, story.largest(0, say))
             rule = maths('"new" lt.eq <discount|gamma> times "old"', 0.52)
             self.state_that("the largest gap, at every sweep", rule)
-            self.play(draw(line), arrive(name, rule).during(0.2, 0.9), run_time=1.5)
+            self.play(draw(line), appear(name).during(0.5, 0.9), run_time=1.5)
 
         for sweep in story.slow[1:]:
             self.sweep(sweep)

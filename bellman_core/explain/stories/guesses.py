@@ -127,8 +127,9 @@ class Guesses:
         elif self.gaps[-1]:
             template = "By sweep {sweep} the gap is only {gap}. Both reach the same values."
         else:
-            template = "By sweep {sweep} no gap is left. Both have reached the same values."
-        return self._remark(template, sweep=self.sweeps, gap=self.largest(-1, say))
+            template = "By sweep {met} no gap is left. Both have reached the same values."
+        met = int(np.count_nonzero(self.gaps))
+        return self._remark(template, sweep=self.sweeps, met=met, gap=self.largest(-1, say))
 
     def description(self, say: Format) -> str:
         return (
