@@ -11,7 +11,7 @@ from bellman_core.explain.captions import Remark
 from bellman_core.explain.display import Scale
 from bellman_core.explain.spread import Spread, fast_forward
 from bellman_core.explain.stories.commentary import Commentary
-from bellman_core.explain.stories.improvement import Rounds
+from bellman_core.explain.stories.improvement import Rounds, worth_watching
 from bellman_core.explain.sums import Piece
 from bellman_core.explain.worked import WorkedBackup
 from bellman_core.problems.mdp import Floats, Ints
@@ -78,7 +78,7 @@ class PolicyIteration(Lesson):
             raise BadInput("--algorithm: this scene shows policy-iteration; try rings or learning")
         replace(options, algorithm="policy-iteration").refuse_unused()
         problem = self.load()
-        self.run = options.policy_iteration(problem)
+        self.run = worth_watching(options, problem)
         self.layout = Layout.of(problem, averaged=True)
         # A first policy's huge losses must not wash out the values that follow.
         ever, final = (Scale.of((problem, self.run.trace.values[k:])).limit for k in (0, -1))
@@ -125,6 +125,7 @@ class PolicyIteration(Lesson):
         table = Working(entries, self.layout.work)
         chosen = [line for line in table.lines if line.entry.is_best]
         old = list(compress(table.lines, is_old))
+        beaten = [line for line in table.lines if line.entry.result != chosen[0].entry.result]
         frames, focus = [line.frame() for line in old], view.highlight([worked.state])
         arrows = np.where(
             view.problem.mdp.pair_state == worked.state, first.improved > 0, view.arrows
@@ -139,7 +140,7 @@ class PolicyIteration(Lesson):
             self.play(list(map(appear, frames)), run_time=0.5)
             self.play(
                 [move(f, chosen[0].box.center) for f in frames if old != chosen],
-                [fade(line, 0.45) for line in table.lines if line not in chosen],
+                [fade(line, 0.45) for line in beaten],
                 view.to_arrows(arrows).during(0.4, 1),
             )
         self.leftovers = [table, *frames, focus]

@@ -24,8 +24,20 @@ def test_a_given_policy_is_evaluated_first():
 
 
 def test_a_first_policy_that_never_ends_is_turned_only_where_it_has_no_value():
-    assert "redirect" in play("policy-iteration", gamma=1, step_reward=-1).beats
+    assert "redirect" in play("policy-iteration", grid="sutton-4x4").beats
     assert "redirect" not in play("policy-iteration", gamma=1).beats
+
+
+def test_a_default_policy_that_is_already_optimal_gives_way_to_a_worse_one():
+    beats = play("policy-iteration", grid="cliff").beats
+    first, last = (beats[name].numbers[0] for name in ("evaluate-1", "stable"))
+    assert first != last
+    assert "13 steps" in beats["walk"].caption
+
+
+def test_an_average_says_when_some_of_its_moves_are_not_shown():
+    beats = play("policy-iteration", grid="cliff", policy="uniform").beats
+    assert "average, all 4" in beats["evaluate-1"].texts
 
 
 def test_a_long_run_is_fast_forwarded():

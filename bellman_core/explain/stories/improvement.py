@@ -9,12 +9,24 @@ from bellman_core.explain.captions import Remark, counted, shortened
 from bellman_core.explain.display import Format, occupied
 from bellman_core.explain.worked import Entry, WorkedBackup
 from bellman_core.problems.mdp import Floats, Ints
+from bellman_core.problems.problem import Problem
 from bellman_core.solvers.backup import action_values, per_state
-from bellman_core.solvers.policy_iteration import PolicyIteration
+from bellman_core.solvers.options import SolveOptions
+from bellman_core.solvers.policy_iteration import PolicyIteration, iterate_policies
 from bellman_core.solvers.reach import steps_to
 
 MOST_ROUNDS_IN_FULL = 5
 SLOW_ROUNDS = 2
+
+
+def worth_watching(options: SolveOptions, problem: Problem) -> PolicyIteration:
+    """Where the usual first policy is already optimal, and the user gave none, start worse."""
+    run = options.policy_iteration(problem)
+    if len(run.rounds) > 1 or options.policy is not None:
+        return run
+    run = replace(options, policy="uniform").policy_iteration(problem)
+    # Random moves can lose too much to write in a cell; their first improvement seldom does.
+    return iterate_policies(problem, run.rounds[1].policy) if len(run.rounds) > 2 else run
 
 
 class Rounds:
@@ -60,7 +72,10 @@ class Rounds:
         state = int(np.argmax(np.where(self._choosing, np.abs(first.values), -1)))
         worked = WorkedBackup(self.problem, first.values, state, self.say, first.policy)
         if len(worked.pairs) > 1:
-            return state, worked.actions(most)
+            *moves, mean = worked.actions(most)
+            if len(moves) < len(worked.pairs):  # the lines shown do not add up to it
+                mean = replace(mean, name=f"{mean.name}, all {len(worked.pairs)}")
+            return state, [*moves, mean]
         return state, worked.outcomes(most) if worked.is_random else worked.actions(most)[:1]
 
     def gainer(self) -> WorkedBackup:
