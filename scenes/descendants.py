@@ -97,7 +97,7 @@ class Descendants(Lesson):
 
     def one_step(self) -> None:
         strip = self.strip
-        caption = "The Bellman step makes a target: one reward, plus γ times the next sign."
+        caption = "The first sign gets a target: one reward, plus γ times the next sign."
         with self.beat("target", caption):
             self.turn_to("the target")
             self.reach = strip.reach(1)
@@ -184,7 +184,7 @@ class Descendants(Lesson):
                 appear(blend).during(0.5, 0.9),
                 run_time=1.8,
             )
-        caption = "Subtract the first sign to get GAE: the move's advantage over what was expected."
+        caption = "Subtract the first sign to get GAE, an estimate of the move's advantage."
         with self.beat("gae", caption, hold=1.4):
             origins: Origins = {
                 "target": blend.part("result"),

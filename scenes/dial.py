@@ -86,7 +86,7 @@ class TurnTheDial(Lesson):
         scores = np.array([stop.q[list(leg.pairs)] for stop in story.stops])
         names = [story.move(pair) for pair in leg.pairs]
         title = f"move scores from {story.place(leg)}"
-        self.race = Race(title, names, story.settings, scores, self.race_box)
+        self.race = Race(title, names, story.knob, story.settings, scores, self.race_box)
         self.race.run_to(self.stop)
         self.focus = self.view.highlight([leg.state])
         self.passing = [self.race, self.focus]

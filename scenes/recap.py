@@ -78,10 +78,9 @@ class Recap(Lesson):
 
         self.repeat([focus, link, *rivals, *working])
 
-        caption = "No map? Explore, and learn from each real step, as TD and Q-learning do."
-        with self.beat("sample", caption, hold=2.3):
-            states = example.sampled_states(self.direction.solve.seed or 0)
-            walking = walk_along(view, states)
+        episode = example.sampled(self.direction.solve.seed or 0)
+        with self.beat("sample", example.of_sampling(episode), hold=2.3):
+            walking = walk_along(view, episode.states)
             self.play(walking, run_time=2.6)
             self.deal(3, "Sample", ["TD, SARSA,", "Q-learning, DQN"], idea_cards.trail_icon)
 

@@ -15,3 +15,8 @@ def test_layout_and_the_promise_to_settle(options):
 def test_the_step_is_worked_in_figures_only_when_one_short_sum_is_true():
     assert {"0 + 0.9 × 0.810", "= 0.729"} <= set(play("recap").beats["step"].texts)
     assert not any("×" in words for words in play("recap", sweeps=2).beats["step"].texts)
+
+
+def test_a_wrong_turn_is_owned_only_when_the_walk_takes_one():
+    assert "wrong turn" in play("recap").beats["sample"].caption
+    assert "wrong turn" not in play("recap", grid="trail").beats["sample"].caption

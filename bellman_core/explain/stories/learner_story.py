@@ -147,7 +147,7 @@ class LearnerStory:
 
     def nudge(self, say: Format) -> Remark:
         subject = "The value of “{move}”" if self.learns_q else "The <cell>'s value"
-        template = subject + " closes a share α = {alpha} of the gap δ, and becomes {new}."
+        template = subject + " moves α = {alpha} of the way to the target, and becomes {new}."
         if not self.step.error:
             template = subject + " equals its target, so it stays."
         move = shortened(self.problem.mdp.action_name(self.step.pair), 12)

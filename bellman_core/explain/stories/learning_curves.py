@@ -104,7 +104,7 @@ class Curves:
             )
         elif (
             costly
-            and self.earned < best - 0.2 * abs(best)
+            and self.earned < best - 0.05 * abs(best)
             and abs(self.mean[-1] - best) < 0.05 * abs(best)
         ):
             template = (

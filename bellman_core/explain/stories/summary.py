@@ -6,7 +6,7 @@ from bellman_core.explain.display import Format
 from bellman_core.explain.stories.varying import choosing, refuse_if_no_moves
 from bellman_core.explain.sums import Piece, lookahead
 from bellman_core.solvers.backup import epsilon_greedy
-from bellman_core.solvers.episodes import sample_episode
+from bellman_core.solvers.episodes import Episode, sample_episode
 from bellman_core.solvers.trace import Trace
 
 MOST_STEPS = 8
@@ -49,7 +49,7 @@ class Summary:
     def _neighbours(self, state: int) -> set[int]:
         return {self._likeliest(pair) for pair in self._trace.problem.mdp.pairs(state)} - {state}
 
-    def sampled_states(self, seed: int) -> tuple[int, ...]:
+    def sampled(self, seed: int) -> Episode:
         problem = self._trace.problem
         chances = epsilon_greedy(problem.mdp, self._trace.values[-1], EXPLORING)
         start = (
@@ -57,4 +57,9 @@ class Summary:
             if problem.start is not None and choosing(problem)[problem.start]
             else self.state
         )
-        return sample_episode(problem, chances, seed=seed, start=start, max_steps=MOST_STEPS).states
+        return sample_episode(problem, chances, seed=seed, start=start, max_steps=MOST_STEPS)
+
+    def of_sampling(self, episode: Episode) -> str:
+        if self._trace.best()[list(episode.pairs)].all():
+            return "No map? Explore, and learn from each real step, as TD and Q-learning do."
+        return "No map? Explore, and learn from each real step. Even a wrong turn teaches."

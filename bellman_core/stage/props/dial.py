@@ -74,12 +74,22 @@ class Race(Group):
     """`scores` has a row for each setting and a column for each of the moves in `names`."""
 
     def __init__(
-        self, title: str, names: Sequence[str], settings: Floats, scores: Floats, box: Box
+        self,
+        title: str,
+        names: Sequence[str],
+        knob: Knob,
+        settings: Floats,
+        scores: Floats,
+        box: Box,
     ) -> None:
         self._settings, self._scores = settings, scores
         x = Axis(settings.min(), settings.max())
-        room = max(width_of(name, SMALL) for name in names) + 0.3
+        # The axis is named at its end: a line of its own would flatten the chart.
+        axis_name = text(knob.short, SMALL, knob.role)
+        clearance = 0.25 + width_of(trimmed(x.high, 3), SMALL) / 2
+        room = max(clearance + axis_name.advance, *(width_of(name, SMALL) + 0.3 for name in names))
         self._plot = plot = Plot(box, x, Axis.round(scores, title), ends=room)
+        plot.add(axis_name.at(plot.area.right + clearance, plot.area.bottom - 0.42, "left"))
         self._colours = RIVAL_COLOURS[: len(names)]
         self._names, self._known = list(names), 0
         self._labels = [text("") for _ in names]
