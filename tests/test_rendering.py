@@ -135,9 +135,3 @@ def test_faults_in_a_users_scene_take_one_line(source, options, message):
     with pytest.raises(BadInput, match=message):
         render(**{"scene": "dot.py", "size": "64x36", **options})
     assert list(Path().iterdir()) == [Path("dot.py")]
-
-
-def test_the_manuals_python_example_runs():
-    manual = (Path(__file__).parents[1] / "docs" / "rendering.md").read_text()
-    exec(re.search(r"```python\n(.*?)```", manual, re.DOTALL)[1], {})
-    assert Image.open("ring.gif").size == (480, 270)

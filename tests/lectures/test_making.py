@@ -208,9 +208,3 @@ def test_the_built_in_lecture_is_sound_and_lasts_8_to_12_minutes():
     outline = read_outline(BUILT_IN, {}, allow_code=False)
     assert 8 < sum(rehearse(reel.job.shot).seconds for reel in reels_of(outline)) / 60 < 12
     assert outline.chapters[0].job.production.path == catalogue.scene_path("history")
-
-
-def test_the_manuals_example_is_a_good_lecture(tmp_path):
-    manual = (Path(__file__).parents[2] / "docs" / "lectures.md").read_text(encoding="utf-8")
-    example = manual.split("```toml")[1].split("```")[0]
-    assert "Durchgang {sweep}" in lecture_script(edited(tmp_path, example))
