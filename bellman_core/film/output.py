@@ -26,6 +26,8 @@ def replacing(output: Path, inputs: Iterable[Path] = ()) -> Iterator[Path]:
                 cleanup.callback(_remove_if_empty, folder)
             private = tempfile.TemporaryDirectory(prefix=".bellman-", dir=target.parent)
             draft = Path(cleanup.enter_context(private)) / target.name
+            draft.touch()  # finds a name that the file system will not take
+            draft.unlink()
         except OSError as error:
             raise BadInput(f"-o: cannot write {output}: {error.strerror}") from error
         try:

@@ -133,7 +133,8 @@ class _Renderer(CairoRenderer):
             self._move(scene)
         self.num_plays += 1
         if self.num_plays > _MANY_PLAYS:  # each wait leaves an empty mobject, to slow all the rest
-            scene.remove(*(each.mobject for each in animations if isinstance(each, Wait)))
+            empty: list[Any] = [each.mobject for each in animations if isinstance(each, Wait)]
+            scene.remove(*empty)
 
     def scene_finished(self, scene: Scene) -> None:
         if not self.num_plays:  # a scene that only adds things is a film of one frame
