@@ -38,6 +38,7 @@ class Stages:
     """Columns of places from a start to a goal, each joined to its neighbours in the next."""
 
     def __init__(self, box: Box, counts: tuple[int, ...] = (1, 2, 3, 2, 1)) -> None:
+        self._floor = box.bottom
         pitch = box.height / (max(counts) - 1)
         self._columns = [
             [point(x, box.y + pitch * (i - (count - 1) / 2)) for i in range(count)]
@@ -55,6 +56,17 @@ class Stages:
 
     def name(self, stage: int, words: str) -> Label:
         return text(words, SMALL, "muted").on(self._columns[stage][0] - point(0, 0.5))
+
+    def number(self, stage: int) -> Group:
+        """A bracket under the roads of one stage, and its name."""
+        left, right = (self._columns[i][0][0] for i in (stage, stage + 1))
+        under = Box(left + 0.08, self._floor - 0.55, right - 0.08, self._floor - 0.43)
+        corners = [(under.left, under.top), (under.left, under.bottom)]
+        corners += [(under.right, under.bottom), (under.right, under.top)]
+        return Group(
+            Shape(outlines.polyline([point(*corner) for corner in corners]), stroke="line"),
+            text(f"stage {stage + 1}", SMALL, "muted").at(under.x, under.bottom - 0.42),
+        )
 
     def roads(self, stage: int) -> list[Shape]:
         return [
