@@ -20,6 +20,7 @@ from bellman_core.stage.motion import (
     pop,
     pulse,
     recolour,
+    relabel,
     send,
     vanish,
 )
@@ -101,7 +102,7 @@ class Optimality(Lesson):
             gain = Group()
             if abs(plan.end - better.end) > 0.1:
                 gain.add(Arrow([point(bar.end, better.lane.y) for bar in (plan, better)]))
-            self.play(appear(gain), pulse(better.sum.part("result")))
+            self.play(appear(gain), pulse(better.sum.part("result"), 1.12))
 
         with self.beat("principle", detour.moral(), hold=1.4):
             self.play(fade(roads.car, 0), vanish(rest), vanish(ring), run_time=0.4)
@@ -146,9 +147,14 @@ class Optimality(Lesson):
         return route
 
     def values(self) -> None:
-        """From the goal backward, each town gets its number and its best roads."""
+        """From the goal backward, each town gets its number and its best roads.
+
+        The start's number is left to be worked out.
+        """
         roads, mdp, best = self.map, self.trace.problem.mdp, self.trace.best()
         steps = steps_to(mdp, mdp.is_terminal, best)
+        start = roads.values[self.detour.start]
+        start.label.rewrite(text("?", SMALL, "value").on(start.where))
         caption = "So each stop needs just one number, its value: the best total from there on."
         with self.beat("values", caption, hold=1.2):
             self.play(vanish(roads.car), run_time=0.3)
@@ -177,22 +183,19 @@ class Optimality(Lesson):
                     run_time=1.4,
                 )
 
-        caption = (
-            "Max picks the best road, a, worth {after}. This is the Bellman optimality equation."
-        )
+        caption = "The best road, a, gives the value, {after}: the Bellman optimality equation."
         with self.beat("equation", detour.remark(caption), hold=2.5):
             winners = [line for line, o in zip(lines, options, strict=True) if o.is_best]
             self.play(
-                [appear(frame_around(*line, pad=0.08)) for line in winners],
+                [appear(frame_around(*line, pad=0.12)) for line in winners],
                 [fade(part, 0.6) for line in lines if line not in winners for part in line],
                 run_time=0.6,
             )
+            start, best = roads.values[detour.start], detour.say(detour.best.total)
             score = bounds(winners[0][1].part("result"))
             self.play(
-                send(
-                    text(detour.say(detour.best.total)).on(score.center), roads.towns[detour.start]
-                ),
-                pulse(roads.values[detour.start]).during(0.65, 1),
+                send(text(best).on(score.center), start.where),
+                relabel(start.label, text(best, SMALL, "value").on(start.where)).during(0.6, 1),
                 run_time=1.4,
             )
             size = EQUATION.width / maths(OPTIMAL, 1).advance

@@ -11,6 +11,8 @@ def test_a_better_ending_makes_a_better_trip():
     assert {"−15 + (−36) = −51", "−15 + (−26) = −41"} <= {*played.beats["swap"].texts}
     assert "improves, from −51 to −41" in played.beats["swap"].caption
     assert {"via Seattle", "−17 + 1 × (−42) = −59"} <= {*played.beats["choice"].texts}
+    assert "?" in played.beats["choice"].texts
+    assert "?" not in played.beats["equation"].texts
     assert not played.faults
     assert 20 <= played.seconds <= 90
 
