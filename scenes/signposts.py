@@ -147,6 +147,7 @@ class Signposts(Lesson):
             if trail.gamma < 1:
                 signs = [sign.write("?", "muted") for sign in view.signs[:-1]]
                 signs.append(view.signs[-1].write(trail.values[-1]))
+                signs.insert(0, vanish(self.focus))
             else:
                 signs = [sign.write(v) for sign, v in zip(view.signs, trail.values, strict=True)]
                 signs.append(appear(view.enter(trail.reading(0, discounted=True).line)[0]))

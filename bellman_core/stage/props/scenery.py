@@ -121,7 +121,7 @@ def mountain(keep_clear: Sequence[Box], path: Floats) -> Group:
     """Fills CONTENT. No pine grows on the path or in `keep_clear`."""
     box, skyline = CONTENT, flat(_SKYLINE)
     far = [(-6.5, -0.2), (-5.5, 0.55), (-4.6, -0.1), (-3.3, 0.8), (-2.2, 0.05), (-1.2, 0.6)]
-    far += [(-0.3, 0.2), (1.0, 1.25), (1.7, 0.85), (2.5, 1.6), (3.6, 0.7), (6.0, 1.35), (6.5, 1.0)]
+    far += [(-0.3, 0.2), (1.0, 1.25), (1.7, 0.85), (2.5, 1.6), (3.6, 0.7), (6.1, 0.9), (6.5, 0.5)]
     near = [(-6.5, -0.95), (-5.6, -0.5), (-4.7, -0.85), (-3.7, -0.25), (-2.6, -0.7), (0, -1)]
     snowline = [(5.6, 0.8), (5.3, 0.5), (5.05, 0.78), (4.75, 0.36), (4.4, 0.7), (4.0, 0.42)]
     snowline += [(3.7, 0.72), (3.35, 0.5), (3.15, 0.8)]
@@ -141,7 +141,7 @@ def mountain(keep_clear: Sequence[Box], path: Floats) -> Group:
     return Group(
         _land("sky", flat([(box.left, box.top), (box.right, box.top)]), box),
         Shape(starlight, fill=themed(_paint("orb"), _paint("sky")), layer=Layer.SCENERY),
-        Shape(outlines.circle(point(6.02, 1.42), 0.3), fill=_paint("orb"), layer=Layer.SCENERY),
+        Shape(outlines.circle(point(6.02, 1.6), 0.27), fill=_paint("orb"), layer=Layer.SCENERY),
         _land("far", flat(far), box),
         _patch("far snow", *(_cap(flat(far[i - 1 : i + 2])) for i in (1, 3, 7, 9))),
         _land("near", flat(near), box),

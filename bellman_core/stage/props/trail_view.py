@@ -126,7 +126,7 @@ class TrailView:
             landed.set_presence(float(t == 1))
 
         motions = [
-            appear(total.ground).during(0, 0.3),
+            appear(total.ground).during(0.3, 0.55),
             appear(plus).during(0.3, 0.6),
             arrive(leg, self.legs[post].box).during(0, 0.6),
             Motion(copy, fly, ease=linear, leaving=True),
