@@ -182,8 +182,13 @@ class Corridor(Lesson):
         for pair, line in zip(mdp.pairs(state), table.lines, strict=False):
             origins = {"reward": graph.reward_of(pair), "value": graph.spot(mdp.next_state[pair])}
             plans.append([*work_out(line, origins), *self.trace_out(pair)])
-        for batch in plans if pace > 1 else [[motion for plan in plans for motion in plan]]:
-            self.play(batch, run_time=pace)
+        if pace > 1:
+            for plan in plans:
+                self.play(plan, run_time=pace)
+        else:  # each line a little after the last, since their numbers' paths cross
+            starts = np.linspace(0, 0.3, len(plans))
+            overlapped = (during(t, t + 0.7, plan) for t, plan in zip(starts, plans, strict=True))
+            self.play(*overlapped, run_time=pace)
         return table
 
     def choose(self, table: Working, pace: float) -> None:

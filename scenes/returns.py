@@ -181,7 +181,7 @@ class Returns(Lesson):
             self.play(
                 [vanish(mark) for mark in (ahead, *self.names.values())],
                 appear(view.highlight([start], "value")),
-                pulse(result),
+                pulse(result, 1.1),
                 run_time=0.7,
             )
             arriving = [send(copy, view.center_of(start))] if story.is_certain else []

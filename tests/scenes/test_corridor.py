@@ -71,7 +71,7 @@ def test_other_chains(tmp_path, rows):
     played = play("corridor", grid=table_file(tmp_path, rows))
     assert played.faults == []
     assert 20 <= played.seconds <= 90
-    assert "That is the Bellman equation" in played.beats["equation"].caption
+    assert "equals its best score" in played.beats["equation"].caption
 
 
 @pytest.mark.parametrize(("grid", "why"), [("3x3", "is a grid"), ("race-car", "chancy moves")])

@@ -147,7 +147,7 @@ class Chain:
         mdp, place = self.mdp, np.argsort(self.order)
         gains = set(place[mdp.next_state[pairs]] - place[mdp.pair_state[pairs]])
         ways = {
-            0: "is a loop, and you stay put. It",
+            0: "is a loop: you stay put. It",
             1: "takes you one state on. It",
             -1: "takes you one state back. It",
         }
@@ -234,9 +234,9 @@ class Chain:
 
     def of_equation(self) -> Remark:
         if all(map(self.holds, self.live)):
-            return Remark("Each value v is its own best score. That is the Bellman equation.", {})
+            return Remark("Each state's value, v, equals its best score: the Bellman equation.", {})
         return Remark(
-            "The Bellman equation asks that each value v be its own best score. Not yet.", {}
+            "The Bellman equation asks that each value, v, equal its best score. Not yet.", {}
         )
 
     def of_bonus(self, bonus: Bonus) -> Remark:
