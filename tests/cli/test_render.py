@@ -16,7 +16,7 @@ class Slow(Scene):
     def construct(self):
         self.play(Create(Square()))
         print("drawing", flush=True)
-        self.play(Rotate(Square(), 900), run_time=3000)
+        self.play(Rotate(Square(), 900), run_time=110)
 """
 
 
