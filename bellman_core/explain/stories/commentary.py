@@ -104,7 +104,7 @@ class Commentary:
             return self._remark(
                 "In symbols: v is value, R reward, and P the chance that move a lands in s′."
             )
-        return self._remark("In symbols: v is value, R is reward, and move a leads from s to s′.")
+        return self._remark("In symbols: v is value, R reward. From state s, move a lands in s′.")
 
     def sweep(self, k: int) -> Remark:
         trace = self.trace
