@@ -172,8 +172,12 @@ def _production(given: Mapping[str, Any], trace: Trace | None, captions_apart: b
         chances = solve.chances(solve.problem())
         if isinstance(solve.policy, str) and solve.policy == "-":
             solve = replace(solve, policy=chances)
-    if isinstance(shown := trace.problem if trace else solve.grid, Problem):
-        limits.check(len(shown.mdp.states), limits.DRAWN_STATES, "states to draw", "--grid")
+    shown = [("--grid", trace.problem if trace else solve.grid)]
+    if "vary" in given and given["vary"].parameter == "grid":
+        shown += [("--vary", load(grid)) for grid in given["vary"].settings]
+    for option, problem in shown:
+        if isinstance(problem, Problem):
+            limits.check(len(problem.mdp.states), limits.DRAWN_STATES, "states to draw", option)
     telling = {key: given[key] for key in DIRECTION_OPTIONS if key in given}
     direction = Direction(solve, trace, **telling)
     if captions_apart:  # in the subtitle track, or printed under the picture

@@ -43,6 +43,8 @@ def test_typed_text_and_python_values_mean_the_same():
         ({"gama": 1}, None, "did you mean 'gamma'"),
         ({"speed": "nan"}, None, "--speed"),
         ({"speed": 0}, None, "--speed"),
+        ({"vary": "grid=3x3,260x260"}, None, "--vary.*states to draw"),
+        ({"voice": True}, "a.gif", "--voice goes with mp4"),
         ({"size": "100000x100000"}, None, "--size.*4,096"),
         ({"size": "641x360"}, None, "--size.*even"),
         ({"grid": "251x251"}, None, "--grid.*to draw.*62,500"),
