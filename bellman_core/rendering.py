@@ -116,7 +116,7 @@ class Job:
     def write(self, draft: Path, progress: Callable[[int], None] | None = None) -> Film:
         shot = replace(self.shot, progress=progress)
         if self.speaker is None and self.format.kind != "document":
-            timeline = self.format.write(shot, draft)
+            timeline = self.format.write(replace(shot, cuttable=False), draft)
         else:
             from bellman_core.film.finishing import write_presented
 

@@ -25,6 +25,7 @@ import av
 import click
 
 from bellman_core import catalogue
+from bellman_core.film.cache import FOLDER_VARIABLE
 from bellman_core.film.codecs import H264
 from bellman_core.film.formats import FORMATS
 from bellman_core.film.shot import QUALITIES, Picture
@@ -35,9 +36,9 @@ PROBLEMS: dict[str, dict[str, str | float]] = {
     "3x3": {"grid": "3x3", "gamma": 0.5},
     "cliff": {"grid": "cliff"},
     "10x10": {"grid": "10x10", "slip": 0.2},
-    "100x100": {"grid": "100x100"},
     "gambler": {"grid": "gambler"},
     "13x7": {"grid": "13x7", "step_reward": -0.04},
+    "100x100": {"grid": "100x100"},
 }
 OUTPUTS: dict[str, dict[str, str | bool]] = {
     **{suffix: {"format": suffix} for suffix in FORMATS},
@@ -82,7 +83,7 @@ class Cost:
 def measure(arguments: list[str], folder: Path) -> Cost:
     """Run Python in a new folder, with an empty cache."""
     folder.mkdir()
-    environment = {**os.environ, "XDG_CACHE_HOME": str(folder / "cache")}
+    environment = {**os.environ, FOLDER_VARIABLE: str(folder / "cache")}
     with (folder / "log").open("w+") as log:
         start = time.perf_counter()
         process = subprocess.Popen(
@@ -159,9 +160,10 @@ def cases(
     scenes: tuple[str, ...], problems: tuple[str, ...], outputs: tuple[str, ...]
 ) -> list[tuple[str, str, str]]:
     """Every scene, every problem and every output, one at a time; filters pin or replace each."""
-    varied = [(scene, "default", "mp4") for scene in scenes or catalogue.scenes()]
-    varied += [("rings", problem, "mp4") for problem in problems or PROBLEMS]
-    varied += [("rings", "3x3", output) for output in outputs or OUTPUTS]
+    varied = [("rings", "3x3", output) for output in outputs or OUTPUTS]
+    others = scenes or [scene for scene in catalogue.scenes() if scene != "rings"]
+    varied += [(scene, "default", "mp4") for scene in others]
+    varied += [("rings", each, "mp4") for each in problems or PROBLEMS if each != "default"]
     pinned = (
         (each_scene, each_problem, each_output)
         for scene, problem, output in varied

@@ -2,8 +2,13 @@ import base64
 import os
 import pickle
 import re
+import wave
 from pathlib import Path
 
+import av
+import numpy as np
+import pptx
+import pypdf
 import pytest
 from PIL import Image
 
@@ -137,3 +142,26 @@ def test_faults_in_a_users_scene_take_one_line(source, options, message):
     with pytest.raises(BadInput, match=message):
         render(**{"scene": "dot.py", "size": "64x36", **options})
     assert list(Path().iterdir()) == [Path("dot.py")]
+
+
+SHORT = {"from_": "sweep-4", "to": "sweep-5", "size": "160x90", "fps": 5}
+
+
+def test_one_scene_as_a_deck_and_a_handout():
+    slides = pptx.Presentation(str(render("3x3", "a.pptx", **SHORT))).slides
+    pages = pypdf.PdfReader(render("3x3", "a.pdf", **SHORT).path).pages
+    assert len(slides) == len(pages) == 2
+    assert "changes nothing" in slides[1].notes_slide.notes_text_frame.text
+    assert "changes nothing" in pages[1].extract_text()
+
+
+def test_recordings_stretch_a_scene_and_move_its_captions_to_a_track():
+    Path("takes").mkdir()
+    for beat in ("sweep-4", "sweep-5"):
+        with wave.open(f"takes/{beat}.wav", "w") as take:
+            take.setparams((1, 2, 8000, 0, "NONE", ""))
+            take.writeframes((8000 * np.sin(np.arange(7 * 8000) / 4)).astype("<i2").tobytes())
+    film = render("3x3", "a.mp4", voice="takes", **SHORT)
+    assert all(beat.frames > 7 * 5 for beat in film.beats)
+    with av.open(str(film)) as file:
+        assert {stream.type for stream in file.streams} == {"video", "audio", "subtitle"}

@@ -62,7 +62,7 @@ class H264(Codec):
     options: ClassVar = {
         "preset": "veryfast",
         "forced-idr": "1",
-        "x264-params": "ipratio=2:ref=1:bframes=0:weightp=0:scenecut=0:keyint=600",
+        "x264-params": "me=dia:subme=1:ipratio=2:ref=1:bframes=0:weightp=0:scenecut=0:keyint=600",
     }
     audio_encoder = "aac"
 

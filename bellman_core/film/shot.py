@@ -48,5 +48,6 @@ class Shot:
     at: str | float | None = None  # for a still: a beat's name, or a time in seconds
     max_bytes: int | None = None  # for a GIF or WebP
     may_shrink: tuple[bool, bool] = (True, True)  # the size and the rate, to fit `max_bytes`
+    cuttable: bool = True  # a video has a key frame at each beat, which costs a quarter more
     min_seconds: Callable[[Beat], float] | None = None  # lengthens each beat's final hold
     progress: Callable[[int], None] | None = None  # told how many frames have been drawn

@@ -1,4 +1,4 @@
-"""MP4 and WebM: one encoder for the whole film, in a thread, with a key frame at each beat."""
+"""MP4 and WebM: one encoder for the whole film, in a thread."""
 
 from collections import deque
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -13,7 +13,7 @@ from bellman_core.film.audio import add_audio
 from bellman_core.film.canvas import Canvas
 from bellman_core.film.codecs import H264, VP9, Codec
 from bellman_core.film.renderer import Screen, run
-from bellman_core.film.shot import Picture, Shot
+from bellman_core.film.shot import Shot
 from bellman_core.film.timeline import Timeline
 from bellman_core.film.yuv import YuvFrame
 
@@ -58,7 +58,8 @@ class Track:
 
 
 class _VideoScreen(Screen):
-    def __init__(self, track: Track, encoder: ThreadPoolExecutor, picture: Picture) -> None:
+    def __init__(self, track: Track, encoder: ThreadPoolExecutor, shot: Shot) -> None:
+        picture, self._cuttable = shot.picture, shot.cuttable
         width, height = picture.width, picture.height
         self._track, self._encoder = track, encoder
         self._yuv = YuvFrame(width, height)
@@ -74,7 +75,8 @@ class _VideoScreen(Screen):
     def show(self, canvas: Canvas, count: int, opens_beat: bool) -> None:
         damage = canvas.paint()
         # Motion leaves faint ghosts, which a long hold would let the eye find: it starts afresh.
-        is_key = opens_beat or (count >= self._long_hold and bool(damage or not self._is_clean))
+        is_key = count >= self._long_hold and bool(damage or not self._is_clean)
+        is_key |= opens_beat and self._cuttable
         if damage or is_key:
             self._is_clean = is_key
             self._yuv.update(canvas.pixels, damage)
@@ -98,7 +100,7 @@ def _write(shot: Shot, path: Path, codec: Codec) -> Timeline:
         ThreadPoolExecutor(max_workers=1) as encoder,
     ):
         track = Track(container, codec)
-        screen = _VideoScreen(track, encoder, shot.picture)
+        screen = _VideoScreen(track, encoder, shot)
         timeline = run(shot, screen)
         screen.finish()
     if timeline.sounds:

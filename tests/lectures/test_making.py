@@ -13,13 +13,15 @@ import pytest
 import srt
 from pypdf import PdfReader
 
-from bellman_core import BadInput, catalogue, lecture, lecture_script, render
+from bellman_core import BadInput, catalogue, lecture, lecture_script
 from bellman_core.film.cache import Cache
 from bellman_core.film.narration.voice import LEAD_IN
 from bellman_core.film.renderer import rehearse
+from bellman_core.film.video import write_mp4
 from bellman_core.lectures.crew import Crew
 from bellman_core.lectures.outline import BUILT_IN, read_outline
 from bellman_core.lectures.reels import reels_of
+from bellman_core.rendering import plan
 
 TITLE = '<script> #read("x") --> {0}'
 WORDS = r"<b>Größe</b> {\an8} $ =1+1"
@@ -79,7 +81,8 @@ def edited(folder, text):
 def test_the_film_is_its_scenes_end_to_end(film, tmp_path):
     times, pictures = zip(*frames(film), strict=True)
     assert times == pytest.approx(np.arange(film.timeline.frames) / 5)
-    alone = frames(render(None, tmp_path / "h.mp4", scene="history", size="160x90", fps=5))
+    write_mp4(plan({"scene": "history", "size": "160x90", "fps": 5}).shot, tmp_path / "h.mp4")
+    alone = frames(tmp_path / "h.mp4")
     assert list(pictures[-len(alone) :]) == [picture for _, picture in alone]
     names = [beat.name for beat in film.beats]
     assert names[:3] == ["lecture", "card-1", "world"] and "walk" not in names
