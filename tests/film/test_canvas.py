@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 from filming import SMALL, difference, raw_frames, stock_frames
 
+from bellman_core import catalogue
 from bellman_core.film.shot import Picture, Shot
 from bellman_core.rendering import plan
 
@@ -92,3 +93,8 @@ def test_plain_scenes_look_as_under_stock_manim(scene):
 @pytest.mark.parametrize("options", [{}, {"grid": "40x40", "theme": "light", "speed": 4}])
 def test_rings_looks_as_under_stock_manim(options):
     assert_as_stock(Shot(plan(options).production, Picture(480, 270, 5)))
+
+
+@pytest.mark.parametrize("scene", catalogue.scenes())
+def test_every_scene_looks_as_under_stock_manim(scene):
+    assert_as_stock(Shot(plan({"scene": scene}).production, Picture(320, 180, 2)))
