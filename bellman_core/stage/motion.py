@@ -3,7 +3,7 @@
 They copy nothing, and give the right result however few frames are drawn.
 """
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from typing import Self
 
 import numpy as np
@@ -138,12 +138,6 @@ def along(way: Floats, share: float) -> Point:
     """The point `share` of the way through a list of points."""
     index = min(int(share * (len(way) - 1)), len(way) - 2)
     return np.asarray(way[index] + (share * (len(way) - 1) - index) * (way[index + 1] - way[index]))
-
-
-def follow(mobject: Mobject, way: Sequence[Point] | Floats) -> Motion:
-    """Carry its centre through the points of `way`, at an even pace."""
-    place, stops = _placer(mobject), np.asarray(way)
-    return Motion(mobject, lambda t: place(along(stops, t), 1), ease=linear)
 
 
 def pop(mobject: Mobject) -> Motion:

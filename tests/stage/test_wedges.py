@@ -44,7 +44,6 @@ def test_each_number_stands_in_its_own_wedge(moves):
     assert len(view.q_numbers) == 5 * len(moves)
     for pair, label in view.q_numbers.items():
         assert bounds(view.wedges[pair]).holds(bounds(label))
-        assert view.copy_of_q(pair).wording == label.wording
 
 
 def test_small_tiles_lose_decimals_then_numbers_then_are_refused():

@@ -150,10 +150,6 @@ class Wedges(Board):
             return self._center(pair) + self.cut.number_place(step, self._widest_q)
         return self._center(pair) + self.cut.middle(step)
 
-    def copy_of_q(self, pair: int, colour: Colour = "ink") -> Label:
-        """The pair's present value, on top of its own number, ready to fly."""
-        return text(self.say_q(self.q[pair]), SMALL, colour).on(self.place_of(pair))
-
     def highlight_pairs(self, pairs: list[int], colour: Colour = "ink") -> Shape:
         rims = outlines.joined(map(self.wedge_outline, pairs))
         width = float(np.clip(3 * self.cells.height, 1.2, 3.5))

@@ -36,7 +36,7 @@ class Beam(Group):
         xs = track.left + (places - places.min()) * unit
         ground = box.bottom + 0.45
         self._pivot = point(track.left - places.min() * unit, ground + PIVOT)
-        self._moments, self._angle = places * chances, 0.0
+        self._moments = places * chances
         self._steepest = 0.75 * PIVOT / (np.abs(xs - self._pivot[0]).max() + 0.4)
         deck = self._pivot[1] + 0.1
         rise = min(1.6, (box.top - deck - 0.42) / chances.max())
