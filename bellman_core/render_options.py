@@ -12,7 +12,7 @@ from bellman_core.explain.direction import Variation
 from bellman_core.film.formats import FORMATS
 from bellman_core.film.shot import MAX_FPS, MAX_SECONDS, MAX_SIDE, MIN_SIDE, QUALITIES
 from bellman_core.problems import settings
-from bellman_core.problems.settings import quoted
+from bellman_core.problems.settings import flag, quoted
 from bellman_core.solvers.options import SolveOptions
 
 THEMES = ("dark", "light")
@@ -28,10 +28,6 @@ _VARIED: Mapping[str, Callable[[Any, str], float]] = {
     "slip": settings.proportion,
     "step_reward": settings.number,
 }
-
-
-def flag(name: str) -> str:
-    return "--" + name.rstrip("_").replace("_", "-")
 
 
 def _switch(value: object, where: str) -> bool:

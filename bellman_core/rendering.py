@@ -21,8 +21,9 @@ from bellman_core.film.startup import import_manim
 from bellman_core.problems import limits
 from bellman_core.problems.loading import load
 from bellman_core.problems.problem import Problem
+from bellman_core.problems.settings import flag
 from bellman_core.render_names import default_stem
-from bellman_core.render_options import DIRECTION_OPTIONS, SOLVE_OPTIONS, checked, flag
+from bellman_core.render_options import DIRECTION_OPTIONS, SOLVE_OPTIONS, checked
 from bellman_core.solvers.options import SolveOptions
 from bellman_core.solvers.trace import Trace
 

@@ -12,7 +12,8 @@ from bellman_core.cli.options import Command, voice_option
 from bellman_core.errors import BadInput
 from bellman_core.film.shot import QUALITIES
 from bellman_core.lectures import api
-from bellman_core.render_options import THEMES, flag
+from bellman_core.problems.settings import flag
+from bellman_core.render_options import THEMES
 
 
 @click.command(cls=Command)

@@ -20,6 +20,11 @@ _NUMBER = re.compile(rf"([-+]?{_UNSIGNED})(?:\s*/\s*({_UNSIGNED}))?")
 _SIGNS = str.maketrans("−–—‐‑－＋", "------+")
 
 
+def flag(name: str) -> str:
+    """An option as it is typed: `step_reward` is `--step-reward`, and `from_` is `--from`."""
+    return "--" + name.rstrip("_").replace("_", "-")
+
+
 def quoted(value: object) -> str:
     """The user's own text for a message: on one line, and never a screenful."""
     text = repr(value)

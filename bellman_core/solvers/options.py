@@ -47,10 +47,6 @@ _USED_BY = {
 }
 
 
-def _flag(field: str) -> str:
-    return "--" + field.replace("_", "-")
-
-
 @dataclass(frozen=True)
 class SolveOptions:
     """Every default means "not given": the problem's or the algorithm's own setting holds."""
@@ -74,7 +70,7 @@ class SolveOptions:
     def __post_init__(self) -> None:
         for field, check in _CHECKS.items():
             if (value := getattr(self, field)) is not None:
-                object.__setattr__(self, field, check(value, where=_flag(field)))
+                object.__setattr__(self, field, check(value, where=settings.flag(field)))
         if not isinstance(self.in_place, bool):
             raise BadInput(f"--in-place: must be true or false, not {self.in_place!r}")
         if isinstance(self.policy, str) and self.grid == self.policy == "-":
@@ -90,7 +86,7 @@ class SolveOptions:
             value = getattr(self, field)
             if value is not None and value is not False and self.chosen_algorithm not in algorithms:
                 raise BadInput(
-                    f"{_flag(field)} does not apply to {self.chosen_algorithm}; "
+                    f"{settings.flag(field)} does not apply to {self.chosen_algorithm}; "
                     f"it goes with --algorithm {', '.join(algorithms)}"
                 )
 

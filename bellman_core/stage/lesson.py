@@ -12,6 +12,7 @@ from bellman_core.explain.captions import Line, Remark, Script, reading_seconds,
 from bellman_core.explain.direction import Direction
 from bellman_core.explain.sums import Piece
 from bellman_core.problems.problem import Problem
+from bellman_core.problems.settings import flag
 from bellman_core.solvers.trace import Trace
 from bellman_core.stage import theme
 from bellman_core.stage.frame import CONTENT, FRAME
@@ -43,7 +44,7 @@ class Lesson(Scene):
 
     def setup(self) -> None:
         for option in sorted(self.direction.extras() - self.takes):
-            raise BadInput(f"--{option.replace('_', '-')} does not apply to this scene")
+            raise BadInput(f"{flag(option)} does not apply to this scene")
         camera = self.camera
         assert isinstance(camera, Camera)
         camera.background_color = ManimColor(theme.rgb("background"))
